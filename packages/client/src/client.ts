@@ -1,0 +1,92 @@
+import type { Batch, BatchSummary } from '@footnote/research/batch';
+import type * as Requests from '@footnote/research/requests';
+import type * as Responses from '@footnote/research/responses';
+import type { Session } from '@footnote/research/session';
+import { type CallOptions, type Connection, type Send, transport } from './transport.ts';
+import { watch } from './watch.ts';
+
+/** Questions or rows, or a .txt, .csv, .tsv, .xlsx or .jsonl file. */
+export type BatchInput = Requests.BatchRequest | (Requests.UploadRequest & { file: Blob });
+
+function batchBody(input: BatchInput): object {
+  if (!('file' in input)) return input;
+  const { file, ...options } = input;
+  const form = new FormData();
+  form.set('options', JSON.stringify(options));
+  form.set('file', file);
+  return form;
+}
+
+export function createClient(connection: Connection) {
+  const send = transport(connection);
+  const json = async <T>(...request: Parameters<Send>) => (await (await send(...request)).json()) as T;
+  const sessionPath = (id: string) => `/v1/sessions/${encodeURIComponent(id)}`;
+  const batchPath = (id: string) => `/v1/batches/${encodeURIComponent(id)}`;
+
+  const sessions = {
+    create: (body: Requests.SessionRequest, call?: CallOptions) =>
+      json<Session>('POST', '/v1/sessions', { body, ...call }),
+    /** With `wait`, holds for up to that many seconds until the session ends. */
+    get: (id: string, { wait, ...call }: CallOptions & { wait?: number } = {}) =>
+      json<Session>('GET', sessionPath(id), { query: { wait }, ...call }),
+    list: (query: Requests.ListSessionsQuery = {}, call?: CallOptions) =>
+      json<Responses.SessionList>('GET', '/v1/sessions', { query, ...call }),
+    /** The session now and after each change, until it ends. */
+    watch: (id: string, call?: CallOptions) =>
+      watch<Session>(() => send('GET', `${sessionPath(id)}/events`, call), call?.signal),
+    cancel: (id: string, call?: CallOptions) => json<Session>('POST', `${sessionPath(id)}/cancel`, call),
+    retry: (id: string, call?: CallOptions) => json<Session>('POST', `${sessionPath(id)}/retry`, call),
+    delete: async (id: string, call?: CallOptions) => void (await send('DELETE', sessionPath(id), call)),
+  };
+
+  const batches = {
+    create: (input: BatchInput, call?: CallOptions) =>
+      json<Batch>('POST', '/v1/batches', { body: batchBody(input), ...call }),
+    preview: (input: BatchInput, call?: CallOptions) =>
+      json<Responses.BatchPreview>('POST', '/v1/batches/preview', { body: batchBody(input), ...call }),
+    get: (id: string, call?: CallOptions) => json<Batch>('GET', batchPath(id), call),
+    list: (query: Requests.ListBatchesQuery = {}, call?: CallOptions) =>
+      json<Responses.BatchList>('GET', '/v1/batches', { query, ...call }),
+    rows: (id: string, query: Requests.RowsQuery = {}, call?: CallOptions) =>
+      json<Responses.BatchRows>('GET', `${batchPath(id)}/rows`, { query, ...call }),
+    summary: (id: string, call?: CallOptions) => json<BatchSummary>('GET', `${batchPath(id)}/summary`, call),
+    /** Every row, finished or not, as a streamed response. */
+    results: (id: string, format: Requests.ExportFormat, call?: CallOptions) =>
+      send('GET', `${batchPath(id)}/results`, { query: { format }, ...call }),
+    /** The batch now and after each change, until it ends or is paused with nothing running. */
+    watch: (id: string, call?: CallOptions) =>
+      watch<Batch>(() => send('GET', `${batchPath(id)}/events`, call), call?.signal),
+    pause: (id: string, call?: CallOptions) => json<Batch>('POST', `${batchPath(id)}/pause`, call),
+    resume: (id: string, call?: CallOptions) => json<Batch>('POST', `${batchPath(id)}/resume`, call),
+    cancel: (id: string, call?: CallOptions) => json<Batch>('POST', `${batchPath(id)}/cancel`, call),
+    retry: (id: string, body: Requests.RetryBatchRequest = {}, call?: CallOptions) =>
+      json<Batch>('POST', `${batchPath(id)}/retry`, { body, ...call }),
+    delete: async (id: string, call?: CallOptions) => void (await send('DELETE', batchPath(id), call)),
+  };
+
+  return {
+    sessions,
+    batches,
+    /** Researches one question and resolves once its session has ended, whether completed or not. */
+    async ask(body: Requests.SessionRequest, call?: CallOptions): Promise<Session> {
+      let session = await sessions.create(body, call);
+      for await (const latest of sessions.watch(session.id, call)) session = latest;
+      return session;
+    },
+    search: (body: Requests.SearchOnlyRequest, call?: CallOptions) =>
+      json<Responses.SearchOnlyResponse>('POST', '/v1/search', { body, ...call }),
+    read: (body: Requests.ReadRequest, call?: CallOptions) =>
+      json<Responses.ReadResponse>('POST', '/v1/read', { body, ...call }),
+    status: (call?: CallOptions) => json<Responses.ServiceStatus>('GET', '/v1/status', call),
+    doctor: (call?: CallOptions) => json<Responses.Diagnosis>('POST', '/v1/doctor', call),
+    prune: (body: Requests.PruneRequest, call?: CallOptions) =>
+      json<Responses.Pruned>('POST', '/v1/prune', { body, ...call }),
+    clearCache: (call?: CallOptions) => json<Responses.CacheCleared>('DELETE', '/v1/cache', call),
+    webhookSecret: (call?: CallOptions) => json<Responses.WebhookSecret>('GET', '/v1/webhook-secret', call),
+    /** In a browser: trades a key for a cookie. */
+    signIn: async (key: string) => void (await send('POST', '/v1/sign-in', { body: { key } })),
+    signOut: async () => void (await send('POST', '/v1/sign-out')),
+  };
+}
+
+export type Client = ReturnType<typeof createClient>;

@@ -1,0 +1,53 @@
+import type { SessionError } from './session.ts';
+
+/**
+ * - `transient`: retried with backoff, a few times.
+ * - `unavailable`: waited out without spending attempts.
+ * - `permanent`: not retried.
+ */
+export type FailureKind = 'transient' | 'unavailable' | 'permanent';
+
+export interface FailureOptions {
+  /** How long the other side asked us to stay away. */
+  retryAfterMs?: number;
+  /** The cause would fail every row, like a refused key, so a batch pauses instead. */
+  affectsAll?: boolean;
+  /** What else went wrong on the way, to be kept in the session: each unreadable page, say. */
+  details?: SessionError[];
+  cause?: unknown;
+}
+
+/** A fault met while researching. It is classified where it happens, and its kind decides the retry. */
+export class Failure extends Error {
+  override readonly name = 'Failure';
+
+  constructor(
+    readonly kind: FailureKind,
+    readonly code: string,
+    message: string,
+    readonly options: FailureOptions = {},
+  ) {
+    super(message, { cause: options.cause });
+  }
+}
+
+/** A request that cannot be carried out as asked. The message names the cause and the fix. */
+export class Refusal extends Error {
+  override readonly name = 'Refusal';
+
+  constructor(
+    readonly reason: 'invalid' | 'too_large' | 'not_found' | 'conflict',
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return (error as Error | undefined)?.message || String(error);
+}
+
+export function asFailure(error: unknown): Failure {
+  if (error instanceof Failure) return error;
+  return new Failure('transient', 'unexpected', messageOf(error), { cause: error });
+}

@@ -1,0 +1,17 @@
+/** The stated limits on input. Anything past them is refused before any work starts. */
+export const limits = {
+  iterations: 10,
+  topK: 20,
+  questionChars: 2_000,
+  rows: 100_000,
+  fileBytes: 100 * 1024 * 1024,
+  /** One row's cells, as JSON. */
+  rowChars: 100_000,
+  columns: 1_000,
+  fields: 40,
+  /** A field list or schema, as JSON. */
+  schemaChars: 20_000,
+  metadataChars: 8_000,
+  jsonDepth: 20,
+  domains: 100,
+} as const;

@@ -1,0 +1,139 @@
+import type { SessionRecord } from './records.ts';
+import type { SafeSearch, SearchResult } from './session.ts';
+
+/**
+ * Gives the cached result for `key`, or computes and stores it. Simultaneous callers share one computation,
+ * which is aborted only when all of them have left, so `compute` must use the signal it is handed.
+ * Results are plain JSON, and may be shared: do not change them. A rejection is never stored.
+ */
+export type Remember = <T>(
+  kind: 'search' | 'page' | 'robots' | 'model' | 'embedding',
+  key: unknown,
+  compute: (signal: AbortSignal) => Promise<T>,
+) => Promise<T>;
+
+/** Travels with every outbound call. Ports reject with a `Failure`, or with the signal's reason. */
+export interface Call {
+  signal: AbortSignal;
+  /** Someone is waiting on a single question: it goes ahead of batch work at rate limits. */
+  urgent: boolean;
+  remember: Remember;
+}
+
+export interface SearchRequest {
+  query: string;
+  topK: number;
+  language: string | null;
+  safeSearch: SafeSearch;
+  includeDomains: string[];
+  excludeDomains: string[];
+}
+
+export interface SearchAnswer {
+  /** Best first. Empty only when the provider really found nothing. */
+  results: SearchResult[];
+  provider: string;
+  /** The preferred providers that could not answer, and why. */
+  passedOver: { provider: string; code: string; message: string }[];
+}
+
+export interface Searcher {
+  search(request: SearchRequest, call: Call): Promise<SearchAnswer>;
+}
+
+export interface ProviderAvailability {
+  name: string;
+  available: boolean;
+  reason: string | null;
+}
+
+/** The main text of a page or file. Blocks are separated by blank lines; headings start with `#`. */
+export interface Document {
+  title: string;
+  text: string;
+  /** For a PDF, the offset in `text` at which each page starts. */
+  pageStarts: number[] | null;
+}
+
+export interface Page extends Document {
+  /** Where the text was found, after redirects. */
+  url: string;
+  retrievedAt: string;
+}
+
+export interface PageReader {
+  /** Retries a page by itself, so a rejection means: skip it. */
+  read(url: string, call: Call): Promise<Page>;
+}
+
+export type DocumentType = 'html' | 'pdf' | 'docx' | 'markdown' | 'text' | 'json';
+
+/** Turns bytes into a document, off the event loop and within a deadline. */
+export interface DocumentParser {
+  parse(input: { bytes: Uint8Array; type: DocumentType; charset?: string }, signal: AbortSignal): Promise<Document>;
+}
+
+export interface ModelRequest {
+  /** The same for every question, so that the server's prompt cache hits. */
+  instructions: string;
+  prompt: string;
+  /** JSON Schema of the reply. Every property is required and no others are allowed, as strict servers demand. */
+  schema: Record<string, unknown>;
+  maxOutputTokens: number;
+}
+
+export interface ModelReply {
+  text: string;
+  /** The reply stopped at `maxOutputTokens`, so its JSON is probably incomplete. */
+  cutOff: boolean;
+  promptTokens: number;
+  outputTokens: number;
+}
+
+/**
+ * Failure codes that the llm stage acts on: `model_timeout` (transient) and `context_exceeded` (permanent:
+ * the prompt was refused as too long, never cut in silence).
+ */
+export interface LanguageModel {
+  /** Provider and model, such as `ollama/mistral`. */
+  name: string;
+  /** What a prompt and its reply may use together. */
+  contextTokens: number;
+  generate(request: ModelRequest, signal: AbortSignal): Promise<ModelReply>;
+  /** Rejects unless the server is up and has the model. Generates nothing. */
+  check(signal: AbortSignal): Promise<void>;
+}
+
+export interface Embedder {
+  name: string;
+  embed(texts: string[], signal: AbortSignal): Promise<number[][]>;
+}
+
+export interface Ports {
+  searcher: Searcher;
+  reader: PageReader;
+  /** Null gives quoted answers. */
+  model: LanguageModel | null;
+  embedder: Embedder | null;
+  /** How long the scrape stage waits for pages before going on with those it has. */
+  scrapeDeadlineMs: number;
+}
+
+/**
+ * One step of a session. It returns a changed copy: with the next `stage`, or with status `completed` and
+ * its answer. The step runner owns `step`, the timestamps and everything about retries.
+ */
+export type StageFunction = (session: SessionRecord, ports: Ports, call: Call) => Promise<SessionRecord>;
+
+/** The clock of each rate-limited key, shared by all workers. */
+export interface RateLedger {
+  /**
+   * Books the key's next turn, `intervalMs` after the one before, and says how long to wait for it.
+   * A turn further off than `maxWaitMs` is not booked.
+   */
+  reserve(key: string, intervalMs: number, maxWaitMs: number): Promise<{ booked: boolean; waitMs: number }>;
+  /** Gives out no turn for the next `ms`, as after a Retry-After. Never shortens an earlier hold. */
+  hold(key: string, ms: number): Promise<void>;
+  /** What is left of the key's hold, or 0. */
+  heldFor(key: string): Promise<number>;
+}

@@ -1,0 +1,136 @@
+import { z } from 'zod';
+import { BatchStatus } from './batch.ts';
+import { limits } from './limits.ts';
+import { SafeSearch, SessionStatus, State } from './session.ts';
+import { Cells } from './table.ts';
+
+function wholeNumber(min: number, max: number) {
+  return z.int(`must be a whole number from ${min} to ${max}`).min(min).max(max);
+}
+
+const Question = z
+  .string('must be a question, as text')
+  .max(limits.questionChars, `is longer than ${limits.questionChars} characters: shorten it`)
+  .regex(/\S/, 'is empty: type a question')
+  .trim();
+
+const Domains = z
+  .array(
+    z
+      .string()
+      .max(253)
+      .regex(/^[^\s/:@?#]+$/, 'must be a host name, such as example.com'),
+  )
+  .max(limits.domains);
+
+const searchOptions = {
+  language: z
+    .string()
+    .regex(/^[a-zA-Z]{2,3}(-[a-zA-Z0-9]{2,8}){0,2}$/, 'must be a language code, such as en or pt-BR')
+    .nullish()
+    .describe("Language of the answer and the search. By default, the question's own"),
+  safeSearch: z
+    .union([SafeSearch, z.boolean()], 'must be off, moderate, strict, true or false')
+    .optional()
+    .describe('Default: moderate'),
+  topK: wholeNumber(1, limits.topK).optional().describe('Results to take from each search'),
+  includeDomains: Domains.optional().describe('Use only these sites and their subdomains'),
+  excludeDomains: Domains.optional().describe('Never use these sites or their subdomains'),
+  fresh: z.boolean().optional().describe('Skip the caches'),
+};
+
+export const OptionsRequest = z.strictObject({
+  ...searchOptions,
+  maxIterations: wholeNumber(1, limits.iterations).optional().describe('Default: 3'),
+  report: z.boolean().optional().describe('Plan sub-questions and write a Markdown report'),
+  fields: z
+    .union([z.string(), z.record(z.string(), z.unknown())], 'must be a list like founded:integer,ceo or a JSON Schema')
+    .optional()
+    .describe('Typed values to find: `founded:integer,ceo,public:boolean`, or a flat JSON Schema'),
+  metadata: z.record(z.string(), z.unknown()).optional().describe('Your own data, returned as it was sent'),
+  webhookUrl: z
+    .url({ protocol: /^https?$/, error: 'must be an http or https URL' })
+    .max(2_000)
+    .optional()
+    .describe('Receives a signed POST when the work ends'),
+});
+export type OptionsRequest = z.input<typeof OptionsRequest>;
+
+export const SessionRequest = OptionsRequest.extend({
+  query: Question,
+  parentId: z.string().max(100).nullish().describe('A completed session to follow up on'),
+});
+export type SessionRequest = z.input<typeof SessionRequest>;
+
+export const BatchOptionsRequest = OptionsRequest.extend({
+  name: z.string().max(255).optional(),
+  template: z.string().max(limits.questionChars).optional().describe('Such as `Who founded {company}?`'),
+  subject: z.string().optional().describe("The column that names a row's subject. Default: the first placeholder"),
+  limit: wholeNumber(1, limits.rows).optional().describe('Research only the first rows'),
+  resume: z
+    .boolean()
+    .optional()
+    .describe('If an unfinished batch has the same rows and options, carry on with that one'),
+});
+export type BatchOptionsRequest = z.input<typeof BatchOptionsRequest>;
+
+const tooManyRows = `has more than ${limits.rows} rows: split it into several batches`;
+
+export const BatchRequest = BatchOptionsRequest.extend({
+  queries: z.array(Question).min(1, 'is empty').max(limits.rows, tooManyRows).optional(),
+  rows: z.array(Cells).min(1, 'is empty').max(limits.rows, tooManyRows).optional(),
+});
+export type BatchRequest = z.input<typeof BatchRequest>;
+
+/** What goes with an uploaded file, as form fields or in the query string. */
+export const UploadRequest = BatchOptionsRequest.extend({
+  filename: z.string().max(255).optional().describe("Its ending gives the format. Default: the upload's own name"),
+  sheet: z.string().optional().describe('The sheet of a workbook, by name or number'),
+  encoding: z.string().optional().describe('The encoding of a text file, such as windows-1252'),
+});
+export type UploadRequest = z.input<typeof UploadRequest>;
+
+export const RetryBatchRequest = z.strictObject({
+  include: z
+    .array(z.enum(['partial', 'not_found']))
+    .optional()
+    .describe('Also research these rows again, from the start and without the caches'),
+});
+export type RetryBatchRequest = z.input<typeof RetryBatchRequest>;
+
+const paging = {
+  cursor: z.string().max(100).optional().describe('The `nextCursor` of the page before'),
+  limit: wholeNumber(1, 200).optional().describe('Default: 50'),
+  q: z.string().max(200).optional().describe('Text that the question or name contains, in any letter case'),
+};
+
+export const ListSessionsQuery = z.strictObject({
+  ...paging,
+  status: SessionStatus.optional(),
+  batchId: z.string().max(100).optional().describe('A batch, or `none` for single questions'),
+});
+export type ListSessionsQuery = z.input<typeof ListSessionsQuery>;
+
+export const ListBatchesQuery = z.strictObject({ ...paging, status: BatchStatus.optional() });
+export type ListBatchesQuery = z.input<typeof ListBatchesQuery>;
+
+export const RowsQuery = z.strictObject({
+  offset: wholeNumber(0, limits.rows).optional(),
+  limit: wholeNumber(1, 500).optional().describe('Default: 100'),
+  state: State.optional(),
+});
+export type RowsQuery = z.input<typeof RowsQuery>;
+
+export const ExportFormat = z.enum(['jsonl', 'csv', 'xlsx']);
+export type ExportFormat = z.infer<typeof ExportFormat>;
+
+export const SearchOnlyRequest = z.strictObject({ query: Question, ...searchOptions });
+export type SearchOnlyRequest = z.input<typeof SearchOnlyRequest>;
+
+export const ReadRequest = z.strictObject({ url: z.string().max(8_000), fresh: searchOptions.fresh });
+export type ReadRequest = z.input<typeof ReadRequest>;
+
+export const PruneRequest = z.strictObject({
+  olderThan: z.string().max(40).describe('An age such as 30d or 12h. Only ended work is deleted'),
+});
+export type PruneRequest = z.input<typeof PruneRequest>;

@@ -1,0 +1,84 @@
+import { z } from 'zod';
+import { Batch } from './batch.ts';
+import { SearchResult, SessionBrief, Stage } from './session.ts';
+import { Column, Row } from './table.ts';
+
+export const SessionList = z.object({ items: z.array(SessionBrief), nextCursor: z.string().nullable() });
+export type SessionList = z.infer<typeof SessionList>;
+
+export const BatchList = z.object({ items: z.array(Batch), nextCursor: z.string().nullable() });
+export type BatchList = z.infer<typeof BatchList>;
+
+export const BatchRows = z.object({ items: z.array(SessionBrief).describe('In input order') });
+export type BatchRows = z.infer<typeof BatchRows>;
+
+/** What a batch request would do. Nothing is stored. */
+export const BatchPreview = z.object({
+  columns: z.array(Column),
+  total: z.int(),
+  rows: z.array(Row).describe('The first rows'),
+  questions: z
+    .array(z.object({ query: z.string(), flag: z.string().nullable() }))
+    .describe('Their questions; empty when there is a `problem`'),
+  flagged: z.int().describe('Rows of the whole table that cannot be asked'),
+  problem: z.string().nullable().describe('Why no questions can be made yet, such as an unknown placeholder'),
+});
+export type BatchPreview = z.infer<typeof BatchPreview>;
+
+export const SearchOnlyResponse = z.object({
+  results: z.array(SearchResult),
+  provider: z.string(),
+  passedOver: z.array(z.object({ provider: z.string(), code: z.string(), message: z.string() })),
+});
+export type SearchOnlyResponse = z.infer<typeof SearchOnlyResponse>;
+
+export const ReadResponse = z.union([
+  z.object({ url: z.string(), title: z.string(), text: z.string() }),
+  z.object({ url: z.string(), error: z.string(), code: z.string() }),
+]);
+export type ReadResponse = z.infer<typeof ReadResponse>;
+
+export const PoolStatus = z.object({
+  stage: Stage,
+  workers: z.int(),
+  active: z.int(),
+  pending: z.int().describe('Jobs that are waiting, prioritised or delayed'),
+  oldestSeconds: z.number().describe('Age of the oldest waiting job'),
+});
+export type PoolStatus = z.infer<typeof PoolStatus>;
+
+export const ServiceStatus = z.object({
+  version: z.string(),
+  mode: z.enum(['embedded', 'cluster']),
+  source: z.string(),
+  model: z.string().nullable().describe('Null when answers are quotes'),
+  providers: z.array(z.object({ name: z.string(), available: z.boolean(), reason: z.string().nullable() })),
+  pools: z.array(PoolStatus).nullable().describe('Null while the queues cannot be reached'),
+  waiting: z.array(z.object({ waitingFor: z.string(), sessions: z.int() })),
+  queuesUrl: z.string().nullable().describe('Bull Board, on a cluster'),
+});
+export type ServiceStatus = z.infer<typeof ServiceStatus>;
+
+export const Check = z.object({
+  name: z.string(),
+  status: z.enum(['ok', 'warning', 'failed']),
+  detail: z.string(),
+  fix: z.string().nullable(),
+});
+export type Check = z.infer<typeof Check>;
+
+export const Diagnosis = z.object({ checks: z.array(Check) });
+export type Diagnosis = z.infer<typeof Diagnosis>;
+
+export const Pruned = z.object({ sessions: z.int().describe('Single questions'), batches: z.int() });
+export type Pruned = z.infer<typeof Pruned>;
+
+export const CacheCleared = z.object({ entries: z.int() });
+export type CacheCleared = z.infer<typeof CacheCleared>;
+
+export const WebhookSecret = z.object({ secret: z.string() });
+export type WebhookSecret = z.infer<typeof WebhookSecret>;
+
+/** RFC 9457. */
+export const Problem = z.object({ type: z.string(), title: z.string(), status: z.int(), detail: z.string() });
+export type Problem = z.infer<typeof Problem>;

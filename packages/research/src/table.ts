@@ -1,0 +1,26 @@
+import { z } from 'zod';
+
+/** One row's values by column name. Text files give strings only; workbooks and JSON keep their types. */
+export const Cells = z.record(z.string(), z.unknown());
+export type Cells = z.infer<typeof Cells>;
+
+export const Column = z.object({
+  /** Unique in its table, and the key in `Cells`. */
+  name: z.string(),
+  /** The header as typed, where it differs from `name` because it was blank or repeated. */
+  header: z.string().optional(),
+});
+export type Column = z.infer<typeof Column>;
+
+export const Row = z.object({
+  index: z.int().nonnegative(),
+  cells: Cells,
+  /** The columns whose cell was a workbook date. Such a cell holds ISO 8601 text. */
+  dates: z.array(z.string()).optional(),
+});
+export type Row = z.infer<typeof Row>;
+
+export interface Table {
+  columns: Column[];
+  rows: Row[];
+}
