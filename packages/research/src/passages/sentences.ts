@@ -1,0 +1,68 @@
+export interface Span {
+  start: number;
+  end: number;
+}
+
+export interface Sentence extends Span {
+  /** It is the first of a paragraph. */
+  opensBlock: boolean;
+  isHeading: boolean;
+}
+
+/** Longer runs of text are cut at a clause or a space. */
+export const LONGEST_SENTENCE = 900;
+
+const CLOSERS = String.raw`["'”’»)\]*_]{0,3}(?:\[\d{1,3}\]){0,9}`;
+// A lone line break is only wrapping, unless a heading, list item, table row or code fence follows.
+const LINE_END = String.raw`\n(?=[ \t\r]{0,40}(?:\n|#{1,6} |[-*+•] |\d{1,3}[.)] |\||\x60{3}))`;
+const BOUNDARY = new RegExp(String.raw`${LINE_END}|[.!?…؟।۔]${CLOSERS}(?=\s)|[。！？][”’」』）]?`, 'g');
+const ABBREVIATION =
+  /(?:^|[^\p{L}\p{N}])(?:\p{L}|\p{Lu}\p{Ll}|Mrs|Prof|Gen|Col|Capt|Sgt|Maj|Rev|Hon|Sen|Rep|Gov|Inc|Ltd|Corp|Bros|Dept|Univ|Ave|Fig|[Vv]ol|Jan|Feb|Aug|Sept?|Oct|Nov|Dec|vs|ca|cf|al|no|pp|lit|approx|bzw|sog|гг|им|ул|тыс)$/u;
+const GERMAN_ORDINAL = /(?:^|\b(?:[aiv]o?m|zum|de[mnrs]|das|die|und|bis) )\d{1,3}$/i;
+
+/** The sentences, headings, list items and table rows of a text, found as they are asked for. */
+export function* sentencesOf(text: string): Generator<Sentence> {
+  let start = skipSpace(text, 0);
+  let opensBlock = true;
+  while (start < text.length) {
+    const ahead = text.slice(start, start + LONGEST_SENTENCE);
+    const isHeading = /^#{1,6} /.test(ahead);
+    const length = (isHeading || ahead.startsWith('|') ? lineLength(ahead) : sentenceLength(ahead)) ?? cutLength(ahead);
+    const end = start + ahead.slice(0, length).trimEnd().length;
+    yield { start, end, opensBlock, isHeading };
+    start = skipSpace(text, end);
+    opensBlock = isHeading || text.slice(end, start).split('\n', 3).length > 2;
+  }
+}
+
+function skipSpace(text: string, from: number): number {
+  const visible = /\S/g;
+  visible.lastIndex = from;
+  return visible.exec(text)?.index ?? text.length;
+}
+
+function lineLength(ahead: string): number | null {
+  const length = ahead.indexOf('\n');
+  return length < 0 ? null : length;
+}
+
+function sentenceLength(ahead: string): number | null {
+  BOUNDARY.lastIndex = 0;
+  for (let match = BOUNDARY.exec(ahead); match; match = BOUNDARY.exec(ahead)) {
+    const end = match.index + match[0].length;
+    if (/^[\n。！？]/.test(match[0])) return end;
+    if (/^\s+[\p{Ll},;:(]/u.test(ahead.slice(end, end + 4))) continue;
+    const before = ahead.slice(Math.max(0, match.index - 10), match.index);
+    if (match[0] !== '.' || !(ABBREVIATION.test(before) || GERMAN_ORDINAL.test(before))) return end;
+  }
+  return null;
+}
+
+function cutLength(ahead: string): number {
+  if (ahead.length < LONGEST_SENTENCE) return ahead.length;
+  for (const mark of ['\n', '; ', '；', ', ', '，', ' ']) {
+    const at = ahead.lastIndexOf(mark);
+    if (at > LONGEST_SENTENCE / 3) return at + 1;
+  }
+  return /[\ud800-\udbff]$/.test(ahead) ? ahead.length - 1 : ahead.length;
+}
