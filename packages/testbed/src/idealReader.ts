@@ -1,0 +1,121 @@
+import type { Corpus, Question } from './corpus.ts';
+import { words } from './words.ts';
+
+export interface JsonSchema {
+  type?: string | string[];
+  properties?: Record<string, JsonSchema>;
+  items?: JsonSchema;
+  anyOf?: JsonSchema[];
+  enum?: unknown[];
+  maxItems?: number;
+}
+
+export interface IdealReader {
+  /** The corpus question that the prompt holds word for word. */
+  questionIn(prompt: string): Question | undefined;
+  /** A reply in the shape of `schema`, by default `{findings, complete, nextQueries}`. */
+  reply(prompt: string, schema?: JsonSchema): Record<string, unknown>;
+}
+
+/** Evens out what a faithful copy may change: white space, and a page's own `[7]` markers. */
+export function comparable(text: string): string {
+  return text.replace(/\[\d+\]|\s+/g, '');
+}
+
+/** Finds which passage of the prompt, if any, shows the whole of a quote. */
+function passageFinder(prompt: string): (quote: string) => number[] {
+  const passages = prompt.split(/^(?=\[\d+\] )/m).flatMap((part) => {
+    const number = /^\[(\d+)\] /.exec(part)?.[1];
+    return number ? [{ number: Number(number), text: comparable(part) }] : [];
+  });
+  return (quote) => {
+    const wanted = comparable(quote);
+    const passage = passages.find(({ text }) => text.includes(wanted));
+    return passage ? [passage.number] : [];
+  };
+}
+
+/** Files each question under its rarest word, so that a lookup stays quick among 100,000. */
+function questionFinder(questions: Question[]): IdealReader['questionIn'] {
+  const frequency = new Map<string, number>();
+  const wordLists = questions.map(({ question }) => words(question));
+  for (const word of wordLists.flat()) frequency.set(word, (frequency.get(word) ?? 0) + 1);
+  const byWord = new Map<string | undefined, Question[]>();
+  for (const [index, question] of questions.entries()) {
+    const rarest = wordLists[index]?.sort((a, b) => (frequency.get(a) ?? 0) - (frequency.get(b) ?? 0))[0];
+    byWord.set(rarest, [...(byWord.get(rarest) ?? []), question]);
+  }
+
+  const longestIn = (text: string) =>
+    [...new Set(words(text))]
+      .flatMap((word) => byWord.get(word) ?? [])
+      .filter(({ question }) => text.includes(question.trim()))
+      .sort((a, b) => b.question.length - a.question.length)[0];
+  // A follow-up's prompt may mention the earlier question too, so a labelled line comes first.
+  return (prompt) => longestIn(prompt.match(/^Question:.*/gm)?.join('\n') ?? '') ?? longestIn(prompt);
+}
+
+/** Keeps what the schema asks for, and fills what is unknown with the emptiest value that it allows. */
+export function conform(value: unknown, schema: JsonSchema): unknown {
+  const choices = schema.anyOf ?? [schema];
+  const types = choices.flatMap(({ type }) => type ?? []);
+  if (value == null && types.includes('null')) return null;
+  const { properties, items, maxItems, enum: allowed } = choices.find(({ type }) => type !== 'null') ?? schema;
+  if (properties) {
+    const known = (value ?? {}) as Record<string, unknown>;
+    return Object.fromEntries(Object.entries(properties).map(([name, part]) => [name, conform(known[name], part)]));
+  }
+  if (items)
+    return [value ?? []]
+      .flat()
+      .slice(0, maxItems)
+      .map((item) => conform(item, items));
+  if (types.includes('string')) return String(value ?? allowed?.[0] ?? '');
+  return value ?? (types.includes('boolean') ? false : 0);
+}
+
+/**
+ * The stand-in for a model. It states a gold quote only once a prompt shows it, knows when it has them all,
+ * and names the missing page when it has some. It measures retrieval, and says nothing about prompts.
+ */
+export function createIdealReader({ pages, questions }: Corpus): IdealReader {
+  const titles = new Map(pages.map(({ id, title }) => [id, title]));
+  const questionIn = questionFinder(questions);
+
+  function read(prompt: string, question: Question | undefined) {
+    const passagesWith = passageFinder(prompt);
+    const evidence = (question?.evidence ?? []).map((item) => ({ ...item, passages: passagesWith(item.quote) }));
+    const shown = evidence.filter(({ passages }) => passages.length > 0);
+    const missing = evidence.filter(({ passages }) => passages.length === 0);
+    const missingTitles = missing.map(({ page }) => titles.get(page) ?? page);
+    const fields = Object.entries(question?.fields ?? {})
+      .map(([name, { value, quote }]) => [name, { value, passages: passagesWith(quote) }] as const)
+      .filter(([, { passages }]) => passages.length > 0);
+    return {
+      findings: shown.map(({ quote, passages }) => ({ statement: quote, passages })),
+      complete: shown.length > 0 && missing.length === 0,
+      nextQueries: shown.length > 0 ? missingTitles : [question?.question ?? []].flat(),
+      fields: Object.fromEntries(fields),
+    };
+  }
+
+  /** One sub-question for each corpus question in the prompt, in whichever list the schema has. */
+  function plan(prompt: string, properties: Record<string, JsonSchema>) {
+    const asked = questions.map(({ question }) => question).filter((question) => prompt.includes(question));
+    const lists = Object.entries(properties).filter(([, { items }]) => items);
+    const entries = (items?: JsonSchema) =>
+      items?.properties ? asked.map((question) => ({ question, query: question, heading: question })) : asked;
+    return { title: asked[0], ...Object.fromEntries(lists.map(([name, { items }]) => [name, entries(items)])) };
+  }
+
+  return {
+    questionIn,
+    reply(prompt, schema) {
+      if (schema?.properties && !schema.properties.findings && !schema.properties.fields) {
+        return conform(plan(prompt, schema.properties), schema) as Record<string, unknown>;
+      }
+      const { fields, ...reading } = read(prompt, questionIn(prompt));
+      return schema ? (conform({ ...reading, fields }, schema) as Record<string, unknown>) : reading;
+    },
+  };
+}
