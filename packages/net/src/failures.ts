@@ -1,0 +1,39 @@
+import { STATUS_CODES } from 'node:http';
+import { Failure, type FailureKind, messageOf } from '@footnote/research/failure';
+import type { ResponseHead } from './httpTypes.ts';
+import { retryAfterMs } from './retryAfter.ts';
+
+const CAUSES: [pattern: RegExp, kind: FailureKind, code: string, what: string][] = [
+  [/^ENOTFOUND$/, 'permanent', 'host_not_found', 'was not found in DNS'],
+  [/^EAI_/, 'transient', 'dns_failed', 'could not be looked up in DNS'],
+  [/TIMEOUT|^ETIMEDOUT$/, 'transient', 'timeout', 'did not accept a connection in time'],
+  [/^ECONNREFUSED$/, 'transient', 'connection_refused', 'refused the connection'],
+  [
+    /^(ECONNRESET|EPIPE|UND_ERR_SOCKET)$|LENGTH_MISMATCH/,
+    'transient',
+    'connection_lost',
+    'closed the connection early',
+  ],
+  [/CERT|^UNABLE_TO_|^ERR_(SSL|TLS)_/, 'permanent', 'tls_failed', 'has no valid secure connection'],
+  [/^(Z_|ERR__ERROR_)/, 'permanent', 'bad_response', 'sent a body that cannot be decompressed'],
+  [/^HPE_|^HTTPParserError$|HEADERS_OVERFLOW/, 'permanent', 'bad_response', 'sent something that is not valid HTTP'],
+  [/^UND_ERR_INVALID_ARG$/, 'permanent', 'invalid_request', 'was not asked: a header or key has a forbidden character'],
+];
+
+/** Classifies an error from a socket, TLS, undici or zlib. Messages name the host alone: a URL may hold secrets. */
+export function networkFailure(error: unknown, host: string): Failure {
+  if (error instanceof Failure) return error;
+  const { code, name } = error as NodeJS.ErrnoException;
+  const label = String(code ?? name);
+  const cause = CAUSES.find(([pattern]) => pattern.test(label));
+  if (cause) return new Failure(cause[1], cause[2], `${host} ${cause[3]} (${label}).`, { cause: error });
+  const message = `${host} could not be reached (${code ?? messageOf(error)}).`;
+  return new Failure('transient', 'network_error', message, { cause: error });
+}
+
+/** The failure that an unwanted status stands for, with code `http_<status>`. 408, 425, 429 and 5xx are transient. */
+export function statusFailure({ url, status, headers }: ResponseHead): Failure {
+  const kind = status === 408 || status === 425 || status === 429 || status >= 500 ? 'transient' : 'permanent';
+  const message = `${new URL(url).host} answered HTTP ${`${status} ${STATUS_CODES[status] ?? ''}`.trim()}.`;
+  return new Failure(kind, `http_${status}`, message, { retryAfterMs: retryAfterMs(headers) });
+}
