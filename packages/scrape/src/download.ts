@@ -1,0 +1,88 @@
+import { statusFailure } from '@footnote/net/failures';
+import type { HttpClient, ResponseHead } from '@footnote/net/httpTypes';
+import { Failure } from '@footnote/research/failure';
+import pRetry from 'p-retry';
+import { actualType, declaredType } from './documentType.ts';
+import { obstacleFailure } from './pageFailures.ts';
+import type { ParseInput } from './parsed.ts';
+import type { Parser } from './parser.ts';
+import type { Visit } from './visit.ts';
+
+export const downloadDefaults = {
+  /** For one request for a page or a robots.txt, and for the first byte of a file. */
+  timeoutMs: 10_000,
+  /** For all of a PDF or Word file. */
+  fileTimeoutMs: 60_000,
+  retries: 3,
+  /** Before the first retry. It doubles with each. */
+  retryDelayMs: 250,
+  maxRedirects: 10,
+};
+
+export interface DownloadOptions extends Readonly<typeof downloadDefaults> {
+  http: HttpClient;
+  parser: Pick<Parser, 'maxBytes'>;
+}
+
+export interface Download extends ParseInput {
+  /** After redirects. */
+  url: string;
+}
+
+const accept = 'text/html,application/xhtml+xml,application/pdf;q=0.9,text/*;q=0.8,*/*;q=0.5';
+const worthRetrying = /^(timeout|connection_lost|http_(408|429|50[234]))$/;
+
+export function download(url: URL, visit: Visit, options: DownloadOptions): Promise<Download> {
+  return pRetry(() => downloadOnce(url, visit, options), {
+    retries: options.retries,
+    minTimeout: options.retryDelayMs,
+    signal: visit.signal,
+    shouldRetry: ({ error }) => error instanceof Failure && worthRetrying.test(error.code),
+  });
+}
+
+async function downloadOnce(url: URL, visit: Visit, options: DownloadOptions): Promise<Download> {
+  const { http, parser, timeoutMs, maxRedirects } = options;
+  const tooSlow = new AbortController();
+  let timer: NodeJS.Timeout | undefined;
+  let lastHop = url;
+
+  async function beforeHop(hop: URL): Promise<void> {
+    clearTimeout(timer);
+    lastHop = hop;
+    await visit.admit(hop);
+    const message = `${hop.host} did not answer within ${timeoutMs / 1000} s.`;
+    timer = setTimeout(() => tooSlow.abort(new Failure('transient', 'timeout', message)), timeoutMs);
+  }
+
+  function maxBytes(head: ResponseHead): number {
+    const isChallenge = head.headers['cf-mitigated'] === 'challenge' || head.headers['x-amzn-waf-action'];
+    if (isChallenge) throw obstacleFailure('bot_wall');
+    if (head.status >= 300) throw statusFailure(head);
+    const { type } = declaredType(head.headers['content-type']);
+    const mayBeFile = type === 'pdf' || type === 'docx' || type === 'unknown';
+    if (mayBeFile) clearTimeout(timer);
+    return parser.maxBytes(mayBeFile ? 'pdf' : type);
+  }
+
+  try {
+    const response = await http.request({
+      url,
+      headers: { accept },
+      signal: AbortSignal.any([visit.signal, tooSlow.signal]),
+      timeoutMs: options.fileTimeoutMs,
+      maxRedirects,
+      maxBytes,
+      beforeHop,
+    });
+    const declared = declaredType(response.headers['content-type']);
+    const type = actualType(declared, response.body);
+    return { url: response.url, bytes: response.body, type, charset: declared.charset };
+  } catch (error) {
+    const isStatus = error instanceof Failure && error.code.startsWith('http_');
+    if (isStatus && error.options.retryAfterMs) await visit.stayAway(lastHop, error.options.retryAfterMs);
+    throw error;
+  } finally {
+    clearTimeout(timer);
+  }
+}

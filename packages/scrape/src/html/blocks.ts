@@ -1,0 +1,200 @@
+import { type Element, wordSet } from './tree.ts';
+
+/** A paragraph, heading, list item or table row. Extraction keeps or drops whole blocks, so no sentence is altered. */
+export interface Block {
+  text: string;
+  /** The innermost element that holds all of it. */
+  owner: Element;
+  linkChars: number;
+  /** `## `, `- `, `3. ` or nothing. */
+  marker: string;
+  /** The list or table whose lines stay together. */
+  group: Element | null;
+}
+
+const blockTags = wordSet(`root html body main article section header footer nav aside div p h1 h2 h3 h4 h5 h6 hgroup
+  ul ol li menu dl dt dd table caption thead tbody tfoot tr td th pre blockquote figure figcaption address center hr
+  form fieldset legend details summary dialog noscript`);
+
+const hiddenStyle = /display\s*:\s*none|visibility\s*:\s*hidden/i;
+const screenReaderOnly = /(?:^|\s)(?:sr-only|visually-?hidden|screen-reader-text)(?:\s|$)/i;
+const permalinkSign = /^[#¶§🔗]$/u;
+
+export function isHidden({ attributes }: Element): boolean {
+  if (attributes.hidden !== undefined) return attributes.hidden !== 'until-found';
+  return hiddenStyle.test(attributes.style ?? '') || screenReaderOnly.test(attributes.class ?? '');
+}
+
+export function headingLevel({ tag }: Element): number {
+  return tag.length === 2 && tag[0] === 'h' ? Number(tag[1]) || 0 : 0;
+}
+
+export function collapseSpace(text: string): string {
+  return text
+    .replace(/[\u00ad\u200b\ufeff]/g, '')
+    .replace(/\s+/g, ' ')
+    .trim();
+}
+
+export function toBlocks(root: Element): Block[] {
+  const writer = new BlockWriter(root);
+  writer.visit(root);
+  return writer.blocks;
+}
+
+export function joinBlocks(blocks: Block[]): string {
+  return blocks
+    .map((block, index) => {
+      const continuesGroup = block.group !== null && block.group === blocks[index - 1]?.group;
+      return `${index === 0 ? '' : continuesGroup ? '\n' : '\n\n'}${block.marker}${block.text}`;
+    })
+    .join('');
+}
+
+/** Stands for `<br>` until the source's own line ends have been collapsed. */
+const lineBreak = '\0';
+
+class BlockWriter {
+  readonly blocks: Block[] = [];
+  private pieces: string[] = [];
+  private linkChars = 0;
+  private linkDepth = 0;
+  private marker = '';
+  private group: Element | null = null;
+  private list = { depth: 0, nextNumber: Number.NaN };
+  /** Inside a table cell or `pre`, where nothing starts a new block. */
+  private unbroken = false;
+
+  constructor(private owner: Element) {}
+
+  visit(element: Element): void {
+    const { tag } = element;
+    if (tag === 'br') this.pieces.push(lineBreak);
+    else if (!blockTags.has(tag)) this.visitInline(element);
+    else if (!this.unbroken) this.visitBlock(element);
+    else if (!isHidden(element)) {
+      if (this.pieces.at(-1) !== lineBreak) this.pieces.push(lineBreak);
+      this.visitChildren(element);
+      if (this.pieces.at(-1) !== lineBreak) this.pieces.push(lineBreak);
+    }
+  }
+
+  private visitChildren(element: Element): void {
+    for (const child of element.children) {
+      if (typeof child !== 'string') this.visit(child);
+      else {
+        this.pieces.push(child);
+        if (this.linkDepth > 0) this.linkChars += child.trim().length;
+      }
+    }
+  }
+
+  private visitInline(element: Element): void {
+    const { tag, attributes, children } = element;
+    if (children.length === 0 || isHidden(element)) return;
+    const onlyText = children.length === 1 && typeof children[0] === 'string' ? children[0] : '';
+    if (tag === 'a' && permalinkSign.test(onlyText)) return;
+    // Written flat, 10<sup>6</sup> would be quoted as 106.
+    if (tag === 'sup' && /^[-−]?\d+$/.test(onlyText) && /\d/.test(this.pieces.at(-1)?.at(-1) ?? '')) {
+      this.pieces.push(onlyText.replace(/./g, (sign) => '⁰¹²³⁴⁵⁶⁷⁸⁹'[Number(sign)] ?? '⁻'));
+      return;
+    }
+    const isLink = tag === 'button' || (tag === 'a' && attributes.href !== undefined);
+    if (isLink) this.linkDepth++;
+    this.visitChildren(element);
+    if (isLink) this.linkDepth--;
+  }
+
+  private visitBlock(element: Element): void {
+    this.endParagraph();
+    const { owner, group, list } = this;
+    const { tag } = element;
+    const level = headingLevel(element);
+    this.owner = element;
+    if (level > 0) {
+      this.marker = `${'#'.repeat(level)} `;
+    } else if (tag === 'ul' || tag === 'ol') {
+      this.group ??= element;
+      const start = Number.parseInt(element.attributes.start ?? '1', 10);
+      this.list = { depth: list.depth + 1, nextNumber: tag === 'ol' ? start : Number.NaN };
+    } else if (tag === 'li') {
+      const bullet = Number.isNaN(list.nextNumber) ? '-' : `${list.nextNumber++}.`;
+      this.marker = `${'  '.repeat(Math.max(0, list.depth - 1))}${bullet} `;
+    }
+
+    if (tag === 'pre') this.writePreformatted(element);
+    else if (tag === 'tr' && isDataRow(element)) this.writeRow(element);
+    else this.visitChildren(element);
+
+    this.endParagraph();
+    if (level > 0 || tag === 'li') this.marker = '';
+    this.owner = owner;
+    this.group = group;
+    this.list = list;
+  }
+
+  private textOf(element: Element): string {
+    this.unbroken = true;
+    this.visitChildren(element);
+    this.unbroken = false;
+    return this.pieces.splice(0).join('');
+  }
+
+  private writePreformatted(element: Element): void {
+    const lines = this.textOf(element).split(/\r\n|[\n\0]/);
+    this.add(
+      lines
+        .map((line) => line.trimEnd())
+        .join('\n')
+        .trim(),
+    );
+  }
+
+  private writeRow(row: Element): void {
+    const cells = cellsOf(row).flatMap((cell) => {
+      // Blanks for the columns that a cell spans keep later values under their headings.
+      const spanned = Math.min(Math.max(Number.parseInt(cell.attributes.colspan ?? '', 10) || 1, 1), 20) - 1;
+      return [collapseSpace(this.textOf(cell).replaceAll(lineBreak, ' ')), ...Array<string>(spanned).fill('')];
+    });
+    while (cells.at(-1) === '') cells.pop();
+    this.group = row.parent?.tag === 'table' ? row.parent : (row.parent?.parent ?? null);
+    this.add(cells.join(' | ').trim());
+  }
+
+  private endParagraph(): void {
+    if (this.pieces.length === 0) return;
+    const text = collapseSpace(this.pieces.join(''));
+    this.pieces = [];
+    const lines = text.split(lineBreak).map((line) => line.trim());
+    const joined = this.marker.startsWith('#') ? collapseSpace(lines.join(' ')) : lines.join('\n');
+    this.add(joined.replace(/\n{3,}/g, '\n\n').trim());
+  }
+
+  private add(text: string): void {
+    const { owner, marker, group, linkChars } = this;
+    this.linkChars = 0;
+    if (text === '') return;
+    this.blocks.push({ text, owner, marker, group, linkChars });
+    this.marker = '';
+  }
+}
+
+function cellsOf(row: Element): Element[] {
+  return row.children.filter((child) => typeof child !== 'string').filter((cell) => !isHidden(cell));
+}
+
+/** Old pages are laid out with tables: a cell that holds many blocks is a column of the page, not a value. */
+function isDataRow(row: Element): boolean {
+  const cells = cellsOf(row);
+  return cells.length > 1 && cells.every((cell) => layoutWeight(cell) < 8);
+}
+
+function layoutWeight(element: Element): number {
+  let weight = 0;
+  for (const child of element.children) {
+    if (typeof child === 'string') weight += child.trim().length / 200;
+    else if (child.tag === 'table' || child.tag === 'td' || child.tag === 'h1') return Number.POSITIVE_INFINITY;
+    else weight += (blockTags.has(child.tag) ? 0.7 : 0) + layoutWeight(child);
+  }
+  return weight;
+}

@@ -1,0 +1,19 @@
+import { parentPort } from 'node:worker_threads';
+import { Failure, messageOf } from '@footnote/research/failure';
+import type { ParseInput, ThreadReply } from './parsed.ts';
+import { readDocument } from './readDocument.ts';
+
+const maxTitleChars = 300;
+
+async function answer(input: ParseInput): Promise<ThreadReply> {
+  try {
+    const parsed = await readDocument(input);
+    parsed.document.title = parsed.document.title.slice(0, maxTitleChars);
+    return parsed;
+  } catch (error) {
+    if (error instanceof Failure) return { code: error.code, message: error.message };
+    return { code: 'damaged_document', message: `It is not a readable ${input.type} file: ${messageOf(error)}` };
+  }
+}
+
+parentPort?.on('message', async (input: ParseInput) => parentPort?.postMessage(await answer(input)));

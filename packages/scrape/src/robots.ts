@@ -1,0 +1,62 @@
+import { statusFailure } from '@footnote/net/failures';
+import type { HttpClient } from '@footnote/net/httpTypes';
+import { PRODUCT_TOKEN } from '@footnote/net/userAgent';
+import { Failure } from '@footnote/research/failure';
+import type { Call } from '@footnote/research/ports';
+import { LRUCache } from 'lru-cache';
+import robotsParser from 'robots-parser';
+import type { SitePace } from './sitePace.ts';
+
+/** Rejects unless the site's robots.txt lets us read the URL. */
+export type RobotsCheck = (url: URL, call: Call) => Promise<void>;
+
+// The package's types declare an ES default export, but it is CommonJS.
+const parseRules = robotsParser as unknown as typeof robotsParser.default;
+
+// From RFC 9309.
+const maxBytes = 500 * 1024;
+const maxRedirects = 5;
+const maxAgeMs = 24 * 60 * 60_000;
+
+export function createRobotsCheck(http: HttpClient, pace: SitePace, timeoutMs: number): RobotsCheck {
+  const parsed = new LRUCache<string, ReturnType<typeof parseRules>>({ max: 2_000, maxSize: 4e6, ttl: 5 * 60_000 });
+
+  /** Rejects when the file is unreachable, so that verdict is never cached. */
+  async function download(url: URL, call: Call): Promise<string> {
+    await pace.awaitTurn(url, call);
+    const { signal } = call;
+    const response = await http
+      .request({ url, signal, timeoutMs, maxBytes, maxRedirects, truncate: true })
+      .catch((error) => {
+        if (error instanceof Failure && error.code === 'too_many_redirects') return null;
+        throw error;
+      });
+    if (response && (response.status >= 500 || response.status === 429)) {
+      const { retryAfterMs } = statusFailure(response).options;
+      if (retryAfterMs) await pace.stayAway(url, retryAfterMs);
+      const message = `${url.host} answered HTTP ${response.status} for its robots.txt, which forbids reading it for now.`;
+      throw new Failure('transient', 'robots_unreachable', message);
+    }
+    return response && response.status < 300 ? response.body.toString() : '';
+  }
+
+  return async (url, call) => {
+    let rules = parsed.get(url.origin);
+    if (!rules) {
+      const file = new URL('/robots.txt', url.origin);
+      // The day is in the key because the cache's lifetime may be set longer than the standard allows.
+      const key = [url.origin, Math.floor(Date.now() / maxAgeMs)];
+      const text = await call.remember('robots', key, (signal) => download(file, { ...call, signal }));
+      rules = parsed.get(url.origin) ?? parseRules(file.href, decodeUnreserved(text));
+      parsed.set(url.origin, rules, { size: text.length + 1 });
+    }
+    if (url.pathname !== '/robots.txt' && rules.isDisallowed(decodeUnreserved(url.href), PRODUCT_TOKEN)) {
+      throw new Failure('permanent', 'robots_disallowed', `The robots.txt of ${url.host} forbids reading this page.`);
+    }
+  };
+}
+
+/** The standard counts /%7Ejo and /~jo as one path, and the library does not. */
+function decodeUnreserved(text: string): string {
+  return text.replace(/%[2-7][\da-f]/gi, (escaped) => /[\w.~-]/.exec(decodeURIComponent(escaped))?.[0] ?? escaped);
+}

@@ -1,0 +1,16 @@
+import type { Call } from '@footnote/research/ports';
+import type { Parsed } from './parsed.ts';
+
+/** One page being read, by whichever means, and the manners that all of them owe its site. */
+export interface Visit extends Pick<Call, 'signal' | 'urgent'> {
+  /** Rejects if robots.txt forbids the URL. */
+  permit(url: URL): Promise<void>;
+  /** Like `permit`, and then waits for the site's turn. */
+  admit(url: URL): Promise<void>;
+  stayAway(url: URL, ms: number): Promise<void>;
+}
+
+export interface Reading extends Parsed {
+  /** After redirects. */
+  url: string;
+}
