@@ -1,0 +1,112 @@
+import { openConnectionPool } from '@footnote/net/connectionPool';
+import { Failure } from '@footnote/research/failure';
+import type { Exchange } from './adapter.ts';
+import { brokenReply, connectionFailure, responseFailure, unreachable } from './failures.ts';
+import {
+  DEFAULT_CHECK_TIMEOUT_MS,
+  DEFAULT_FIRST_TOKEN_TIMEOUT_MS,
+  DEFAULT_IDLE_TIMEOUT_MS,
+  type ServerOptions,
+} from './options.ts';
+import type { Server } from './server.ts';
+
+/** The SDKs add headers from the environment, with no option to stop them. Only these of theirs are sent. */
+const SDK_HEADERS = ['accept', 'content-type', 'user-agent', 'anthropic-version'];
+
+/**
+ * The SDKs wrap, swallow or print errors, each in its own way. So a failure aborts the whole exchange,
+ * and is read back from the signal.
+ */
+async function runExchange<T>(
+  server: Server,
+  signal: AbortSignal,
+  stop: AbortController,
+  settings: RequestInit,
+  work: (send: typeof fetch) => Promise<T>,
+): Promise<T> {
+  const leave = () => stop.abort(signal.reason);
+  const fail = (failure: Failure): never => {
+    stop.abort(failure);
+    throw failure;
+  };
+  const send: typeof fetch = async (url, init) => {
+    const kept = [...new Headers(init?.headers)].filter(([name]) => SDK_HEADERS.includes(name));
+    const headers = { ...Object.fromEntries(kept), ...server.authHeaders };
+    // A redirect would take the key along to another host.
+    const request: RequestInit = { ...init, ...settings, headers, signal: stop.signal, redirect: 'manual' };
+    const response = await fetch(url, request).catch((error) => fail(connectionFailure(server, error)));
+    return response.ok ? response : fail(await responseFailure(server, response));
+  };
+
+  signal.throwIfAborted();
+  signal.addEventListener('abort', leave);
+  try {
+    const result = await work(send);
+    stop.signal.throwIfAborted();
+    return result;
+  } catch (error) {
+    stop.abort(error instanceof Failure ? error : brokenReply(server, error));
+    throw stop.signal.reason;
+  } finally {
+    signal.removeEventListener('abort', leave);
+  }
+}
+
+/** For questions that a running server answers at once, however busy its model is. */
+export function quickExchange(server: Server, signal: AbortSignal, timeoutMs = DEFAULT_CHECK_TIMEOUT_MS): Exchange {
+  return async (work) => {
+    const stop = new AbortController();
+    const timer = setTimeout(() => stop.abort(unreachable(server, `silent for ${timeoutMs / 1000} s`)), timeoutMs);
+    try {
+      return await runExchange(server, signal, stop, {}, (send) => work({ fetch: send, progress() {} }));
+    } finally {
+      clearTimeout(timer);
+    }
+  };
+}
+
+/** For work by the model, where only silence is a timeout: a cold, busy or slow model is not. */
+export function patientExchanges(server: Server, options: ServerOptions): (signal: AbortSignal) => Exchange {
+  const { firstTokenTimeoutMs = DEFAULT_FIRST_TOKEN_TIMEOUT_MS, idleTimeoutMs = DEFAULT_IDLE_TIMEOUT_MS } = options;
+  /** The timers of calls that have no token yet, by their order of arrival. */
+  const waiting = new Map<number, NodeJS.Timeout>();
+  let arrivals = 0;
+  let pool: ReturnType<typeof openConnectionPool> | undefined;
+
+  return (signal) => async (work) => {
+    // Node's own pool gives up after five minutes without headers, and Ollama sends none before the first token.
+    pool ??= openConnectionPool(null, new AbortController().signal);
+    const settings = { dispatcher: await pool } as unknown as RequestInit;
+    const stop = new AbortController();
+    const giveUpAfter = (ms: number) => {
+      const message = `${server.label} sent nothing for ${ms / 1000} s.`;
+      return setTimeout(() => stop.abort(new Failure('transient', 'model_timeout', message)), ms);
+    };
+    const place = arrivals++;
+    let timer = giveUpAfter(firstTokenTimeoutMs);
+    waiting.set(place, timer);
+
+    function progress() {
+      if (waiting.delete(place)) {
+        clearTimeout(timer);
+        timer = giveUpAfter(idleTimeoutMs);
+      } else timer.refresh();
+      // Later calls may be queued behind this one.
+      for (const [other, theirs] of waiting) if (other > place) theirs.refresh();
+    }
+
+    try {
+      return await runExchange(server, signal, stop, settings, (send) => work({ fetch: send, progress }));
+    } finally {
+      clearTimeout(timer);
+      waiting.delete(place);
+    }
+  };
+}
+
+/** For `.catch`: gives undefined for a failure with one of these codes. */
+export function tolerate(...codes: string[]): (error: unknown) => undefined {
+  return (error) => {
+    if (!(error instanceof Failure && codes.includes(error.code))) throw error;
+  };
+}
