@@ -1,0 +1,67 @@
+import type { BatchInput } from '@footnote/client/client';
+import type { Batch } from '@footnote/research/batch';
+import { UploadRequest } from '@footnote/research/requests';
+import { type Api, withApi } from '../connect.ts';
+import type { Context } from '../context.ts';
+import { ExitStatus, refusal } from '../exitStatus.ts';
+import { checkDestination } from '../files/destination.ts';
+import { readInput } from '../files/readInput.ts';
+import type { ExportFlags, ResearchFlags } from '../flags.ts';
+import { endedRows } from '../render/activity.ts';
+import { QUOTES_HINT } from '../render/hints.ts';
+import { checked, researchOptions } from '../requests.ts';
+import { answerPrinter, exportResults } from '../results.ts';
+import { concludeBatch, watchBatch } from '../runBatch.ts';
+import { count, number } from '../terminal/layout.ts';
+import { note, paint, print } from '../terminal/output.ts';
+import { oneLine } from '../terminal/plain.ts';
+
+interface BatchFlags extends ResearchFlags, ExportFlags {
+  template?: string;
+  subject?: string;
+  sheet?: string;
+  encoding?: string;
+  limit?: number;
+  dryRun?: boolean;
+}
+
+export async function batch(context: Context, path: string, flags: BatchFlags) {
+  const { template, subject, sheet, encoding, limit, docs } = flags;
+  const options = { template, subject, sheet, encoding, limit, resume: true, ...(await researchOptions(flags)) };
+  const input = { ...checked(UploadRequest, options), file: await readInput(path) };
+  const destination = flags.out === undefined && !flags.format ? null : await checkDestination(flags, path);
+  if (flags.dryRun) return withApi(context, {}, (api) => preview(api, input));
+
+  return withApi(context, { researches: true, docs }, async (api) => {
+    const started = await api.client.batches.create(input, { signal: api.signal });
+    const { model } = await api.client.status({ signal: api.signal });
+    announce(started, model);
+    if (destination) {
+      await watchBatch(api, started);
+      await exportResults(api, started.id, destination);
+    } else {
+      const answers = answerPrinter(api, started.id);
+      await watchBatch(api, started, answers.printEnded);
+      await answers.printRest(started);
+    }
+    return concludeBatch(api, started.id);
+  });
+}
+
+function announce(batch: Batch, model: string | null): void {
+  const done = batch.counts.completed > 0 ? `, ${number(endedRows(batch))} already done` : '';
+  note(`Batch ${batch.id}: ${count(batch.total, 'row')}${done}${model ? `, with ${model}` : ''}`);
+  if (!model) note(QUOTES_HINT, 'yellow');
+}
+
+async function preview({ client, signal }: Api, input: BatchInput): Promise<ExitStatus> {
+  const { questions, total, flagged, columns, problem } = await client.batches.preview(input, { signal });
+  if (problem) throw refusal(problem);
+  for (const [index, { query, flag }] of questions.entries()) {
+    await print(`${index + 1}. ${oneLine(query)}${flag ? paint('yellow', `  (${oneLine(flag)})`) : ''}`);
+  }
+  const unaskable = flagged > 0 ? `, of which ${number(flagged)} cannot be asked` : '';
+  note(`${count(total, 'row')}${unaskable}. Columns: ${columns.map(({ name }) => oneLine(name)).join(', ')}.`);
+  note('Nothing was researched. Leave out --dry-run to start, or try a few rows with --limit 5.');
+  return ExitStatus.done;
+}

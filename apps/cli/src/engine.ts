@@ -1,0 +1,27 @@
+import type { Runtime } from '@footnote/runtime/createRuntime';
+import type { Context } from './context.ts';
+import { unlessStopped } from './stop.ts';
+import { note } from './terminal/output.ts';
+import { startProgress } from './terminal/progress.ts';
+
+type CreateRuntime = typeof import('@footnote/runtime/createRuntime').createRuntime;
+export type EngineOptions = Omit<Parameters<CreateRuntime>[0], 'distDir' | 'onNotice'>;
+
+const LOG_INDEXING_EVERY_MS = 5_000;
+
+/** Runs the engine in this process for as long as `use` takes, showing what it says while it starts. */
+export async function withEngine<T>(
+  { distDir, stop }: Context,
+  options: EngineOptions,
+  use: (runtime: Runtime) => Promise<T>,
+): Promise<T> {
+  const { createRuntime } = await import('@footnote/runtime/createRuntime');
+  const starting = startProgress(LOG_INDEXING_EVERY_MS);
+  const onNotice = (text: string, { progress }: { progress: boolean }) => (progress ? starting.show(text) : note(text));
+  const runtime = await unlessStopped(createRuntime({ ...options, distDir, onNotice }), stop).finally(starting.end);
+  try {
+    return await use(runtime);
+  } finally {
+    await runtime.close();
+  }
+}

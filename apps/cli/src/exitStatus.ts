@@ -1,0 +1,24 @@
+import { messageOf, Refusal } from '@footnote/research/failure';
+import { Stopped } from './stop.ts';
+import { note } from './terminal/output.ts';
+
+export const ExitStatus = { done: 0, failed: 1, badInput: 2 } as const;
+export type ExitStatus = (typeof ExitStatus)[keyof typeof ExitStatus];
+
+/** Bad usage or input. The message names the cause and the fix. */
+export function refusal(message: string): Refusal {
+  return new Refusal('invalid', message);
+}
+
+/** Says what went wrong, without a stack trace, and gives the exit status. */
+export function reportError(error: unknown): number {
+  if (error instanceof Stopped) return error.exitStatus;
+  const { name, status = 0 } = Object(error) as { name?: string; status?: number };
+  const keyRefused = name === 'ApiError' && status === 401;
+  note(
+    `error: ${keyRefused ? 'The server wants one of its keys. Set FOOTNOTE_API_KEY to it.' : messageOf(error)}`,
+    'red',
+  );
+  const refused = name === 'Refusal' || (name === 'ApiError' && status >= 400 && status < 500);
+  return refused ? ExitStatus.badInput : ExitStatus.failed;
+}

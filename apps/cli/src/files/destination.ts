@@ -1,0 +1,84 @@
+import { randomUUID } from 'node:crypto';
+import { constants, type Stats } from 'node:fs';
+import { access, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { dirname, extname, join } from 'node:path';
+import { ExportFormat } from '@footnote/research/requests';
+import { refusal } from '../exitStatus.ts';
+import type { ExportFlags } from '../flags.ts';
+import { plain, plainJson } from '../terminal/plain.ts';
+import { fileFault } from './fileFault.ts';
+
+export interface Destination {
+  format: ExportFormat;
+  /** Null for standard output. */
+  path: string | null;
+}
+
+const statIfPresent = (path: string): Promise<Stats | null> => stat(path).catch(() => null);
+
+/** Settles where results go, and refuses now what would otherwise fail after a night's work. */
+export async function checkDestination({ out, format }: ExportFlags, input?: string): Promise<Destination> {
+  if (out === undefined || out === '-') {
+    if (format === 'xlsx' && process.stdout.isTTY)
+      throw refusal('A workbook cannot be shown here. Add --out FILE.xlsx.');
+    return { format: format ?? 'csv', path: null };
+  }
+  await checkWritable(out, input);
+  const byEnding = ExportFormat.safeParse(extname(out).slice(1).toLowerCase()).data;
+  if (format && byEnding && format !== byEnding) {
+    throw refusal(`--format ${format} does not match the ending of ${out}. Change one of them.`);
+  }
+  const chosen = format ?? byEnding;
+  if (!chosen)
+    throw refusal(`The format of ${out} is unclear. End its name in .csv, .xlsx or .jsonl, or add --format.`);
+  return { format: chosen, path: out };
+}
+
+async function checkWritable(out: string, input: string | undefined): Promise<void> {
+  const existing = await statIfPresent(out);
+  if (existing?.isDirectory() || /(^|[/\\])$/.test(out))
+    throw refusal(`--out needs a file's name, and "${out}" is not one.`);
+  const source = input === undefined ? null : await statIfPresent(input);
+  if (existing && source && existing.dev === source.dev && existing.ino === source.ino) {
+    throw refusal(`--out ${out} would overwrite the input. Choose another name.`);
+  }
+  try {
+    if (existing) await access(out, constants.W_OK);
+    else await stat(out).catch((error) => error.code === 'ENOENT' || Promise.reject(error));
+    if (existing && !existing.isFile()) return;
+    const draft = draftBeside(existing ? await realpath(out) : out);
+    await writeFile(draft, '', { flag: 'wx' });
+    await rm(draft);
+  } catch (error) {
+    throw refusal(`Cannot write ${out}: ${fileFault(error)}. Give --out a file in a folder that you can write to.`);
+  }
+}
+
+function draftBeside(path: string): string {
+  return join(dirname(path), `.footnote-${randomUUID()}.tmp`);
+}
+
+/** Streams an export to its destination. A file appears whole or not at all. */
+export async function writeExport({ format, path }: Destination, body: ReadableStream<Uint8Array>): Promise<void> {
+  if (path === null) return writeToStdout(format, body);
+  const existing = await statIfPresent(path);
+  // A pipe or a device cannot be replaced.
+  if (existing && !existing.isFile()) return writeFile(path, body);
+  const target = existing ? await realpath(path) : path;
+  const draft = draftBeside(target);
+  try {
+    await writeFile(draft, body, { flag: 'wx', mode: existing?.mode, flush: true });
+    await rename(draft, target);
+  } finally {
+    await rm(draft, { force: true });
+  }
+}
+
+async function writeToStdout(format: ExportFormat, body: ReadableStream<Uint8Array>): Promise<void> {
+  const { stdout } = process;
+  const write = (chunk: Uint8Array | string) => new Promise((resolve) => stdout.write(chunk, resolve));
+  if (format === 'jsonl')
+    for await (const text of body.pipeThrough(new TextDecoderStream())) await write(plainJson(text));
+  else if (stdout.isTTY) for await (const text of body.pipeThrough(new TextDecoderStream())) await write(plain(text));
+  else for await (const bytes of body) await write(bytes);
+}

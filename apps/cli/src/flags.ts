@@ -1,0 +1,97 @@
+import type { ExportFormat } from '@footnote/research/requests';
+import type { SafeSearch } from '@footnote/research/session';
+import { type Command, Option } from 'commander';
+
+export interface DocsFlags {
+  docs?: string;
+}
+
+export interface SearchFlags extends DocsFlags {
+  language?: string;
+  topK?: number;
+  safeSearch?: SafeSearch;
+  includeDomain?: string[];
+  excludeDomain?: string[];
+  fresh?: boolean;
+}
+
+export interface ResearchFlags extends SearchFlags {
+  iterations?: number;
+  report?: boolean;
+  fields?: string;
+  webhook?: string;
+}
+
+export interface ExportFlags {
+  out?: string;
+  format?: ExportFormat;
+}
+
+export interface FormatFlags {
+  format: 'text' | 'json';
+}
+
+export interface AnswerFlags {
+  format: 'text' | 'markdown' | 'json';
+}
+
+export interface PagingFlags extends FormatFlags {
+  limit?: number;
+  cursor?: string;
+  contains?: string;
+}
+
+/** For an option that may be repeated, or given a comma-separated list. */
+export function list(value: string, earlier: string[] = []): string[] {
+  return [...earlier, ...value.split(',').map((item) => item.trim())];
+}
+
+export function choice(flags: string, description: string, choices: string[]): Option {
+  return new Option(flags, description).choices(choices);
+}
+
+export function withFormat(command: Command): Command {
+  return command.addOption(choice('--format <format>', 'how to print', ['text', 'json']).default('text'));
+}
+
+export function withAnswerFormat(command: Command): Command {
+  const format = choice('--format <format>', 'json prints the whole session', ['text', 'markdown', 'json']);
+  return command.addOption(format.default('text'));
+}
+
+export function withDocs(command: Command): Command {
+  return command.option('--docs <dir>', 'research this folder instead of the web');
+}
+
+export function withSearch(command: Command): Command {
+  return withDocs(command.optionsGroup('Sources:'))
+    .option('--language <code>', "such as it or pt-BR (default: the question's own)")
+    .option('--include-domain <host>', 'use only this site; may be repeated', list)
+    .option('--exclude-domain <host>', 'never use this site; may be repeated', list)
+    .option('--top-k <n>', 'results to take from each search, 1 to 20', Number)
+    .addOption(choice('--safe-search <level>', 'moderate by default', ['off', 'moderate', 'strict']))
+    .option('--fresh', 'skip the caches');
+}
+
+export function withResearch(command: Command): Command {
+  command
+    .optionsGroup('Research:')
+    .option('--fields <spec>', 'typed values to find: founded:integer,ceo,public:boolean, or a JSON Schema file')
+    .option('--report', 'plan sub-questions and write a Markdown report')
+    .option('--iterations <n>', 'most rounds of searching and reading, 1 to 10 (default: 3)', Number)
+    .option('--webhook <url>', 'gets a signed POST when the work ends');
+  return withSearch(command);
+}
+
+export function withExport(command: Command): Command {
+  return command
+    .option('-o, --out <file>', 'write the results to a .csv, .xlsx or .jsonl file')
+    .addOption(choice('--format <format>', "by default, from --out's ending", ['csv', 'xlsx', 'jsonl']));
+}
+
+export function withPaging(command: Command): Command {
+  return withFormat(command)
+    .option('--contains <text>', 'only those with this text in their question or name')
+    .option('--limit <n>', 'how many to list, 1 to 200 (default: 50)', Number)
+    .option('--cursor <cursor>', 'carry on from an earlier list');
+}

@@ -1,0 +1,45 @@
+import type { FieldValue } from '@footnote/research/fields';
+import type { Citation, SessionBrief } from '@footnote/research/session';
+import { prose, table } from '../terminal/layout.ts';
+import { paint } from '../terminal/output.ts';
+import { oneLine, plain } from '../terminal/plain.ts';
+
+/** The answer, its fields and its numbered sources; or, when there is no answer, why not. */
+export function renderAnswer(session: SessionBrief): string {
+  const answer = plain(session.finalAnswer ?? '');
+  const fields = Object.entries(session.fields ?? {}).map(([name, field]) => [oneLine(name), renderField(field)]);
+  return [
+    session.status === 'completed' ? '' : paint('yellow', prose(plain(describeUnfinished(session)))),
+    prose(answer).replace(/\[\d+\]/g, (mark) => paint('cyan', mark)),
+    table(fields),
+    session.citations.map((citation) => renderSource(citation, answer)).join('\n'),
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+export function renderQuestionAndAnswer(session: SessionBrief): string {
+  const position = session.row ? `${session.row.index + 1}. ` : '';
+  return `${paint('bold', prose(position + oneLine(session.query)))}\n\n${renderAnswer(session)}`;
+}
+
+export function describeUnfinished({ status, errors, waitingFor }: SessionBrief): string {
+  if (status === 'failed') return `Failed: ${errors.at(-1)?.message ?? 'no reason was recorded.'}`;
+  if (status === 'cancelled') return 'Cancelled before it finished.';
+  return waitingFor ? `Not finished: waiting for ${waitingFor}` : `Not finished: still ${status}.`;
+}
+
+function renderField({ value, citations, reason = 'not_found' }: FieldValue): string {
+  if (value === null) return paint('dim', `(${reason.replaceAll('_', ' ')})`);
+  const marks = citations.map((index) => `[${index}]`).join('');
+  return `${oneLine([value].flat().join(', '))} ${paint('cyan', marks)}`;
+}
+
+function renderSource({ index, sourceTitle, sourceUrl, pageNumber, excerpt }: Citation, answer: string): string {
+  const page = pageNumber === null ? '' : `, page ${pageNumber}`;
+  const lines = [`${paint('cyan', `[${index}]`)} ${oneLine(sourceTitle)}${page}`, `    ${oneLine(sourceUrl)}`];
+  const quote = oneLine(excerpt);
+  // A quoted answer has already shown it.
+  if (!oneLine(answer).includes(quote)) lines.push(paint('dim', prose(`“${quote}”`, 4)));
+  return lines.join('\n');
+}

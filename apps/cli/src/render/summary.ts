@@ -1,0 +1,55 @@
+import type { BatchSummary } from '@footnote/research/batch';
+import { formatDuration } from '@footnote/research/pace';
+import type { Session, Usage } from '@footnote/research/session';
+import { count, number, table } from '../terminal/layout.ts';
+import { oneLine } from '../terminal/plain.ts';
+
+export function summariseBatch(summary: BatchSummary): string {
+  const { batch, fields, failures, searchFallbacks, quotedRows, usage, seconds } = summary;
+  const { completed, ...unfinished } = batch.counts;
+  const rows = Object.entries({ ...batch.outcomes, ...unfinished })
+    .filter(([, rows]) => rows > 0)
+    .map(([state, rows]) => `${number(rows)} ${state.replace('_', ' ')}`);
+  const fillRates = fields.map(({ name, filled }) => {
+    return `${name}: ${number(filled)} of ${number(batch.total)} (${Math.floor((100 * filled) / batch.total)}%)`;
+  });
+  const sections: Record<string, string[]> = {
+    Batch: [`${batch.id} (${batch.name}), ${batch.status}`],
+    Reason: batch.pausedReason ? [batch.pausedReason] : [],
+    Waiting: batch.waitingFor ? [`for ${batch.waitingFor}`] : [],
+    Rows: [`${number(batch.total)}: ${rows.join(', ')}`],
+    Quotes: quotedRows > 0 ? [`${count(quotedRows, 'row')} answered with quotes, without a model`] : [],
+    Fields: fillRates,
+    Failures: failures.map(({ rows, code, example }) => `${count(rows, 'row')}, ${code}: ${example}`),
+    Fallbacks: searchFallbacks.map(({ provider, rows }) => `${count(rows, 'row')} fell back to ${provider} for search`),
+    Time: [formatDuration(seconds)],
+    Work: [describeUsage(usage)],
+  };
+  return table(
+    Object.entries(sections).flatMap(([label, lines]) =>
+      lines.map((line, at) => [at === 0 ? label : '', oneLine(line)]),
+    ),
+  );
+}
+
+/** Such as `answered in 3.2 s · 1 search, 5 pages, … · session ID`. */
+export function summariseSession({
+  id,
+  outcome,
+  status,
+  createdAt,
+  completedAt,
+  usage,
+  searchFallbacks,
+}: Session): string {
+  const took = completedAt ? ` in ${formatDuration((Date.parse(completedAt) - Date.parse(createdAt)) / 1000)}` : '';
+  const fallbacks = searchFallbacks.map((provider) => `search fell back to ${provider}`);
+  return [`${(outcome ?? status).replace('_', ' ')}${took}`, describeUsage(usage), ...fallbacks, `session ${id}`].join(
+    ' · ',
+  );
+}
+
+function describeUsage({ searches, pages, modelCalls, promptTokens, outputTokens }: Usage): string {
+  const tokens = modelCalls > 0 ? ` (${number(promptTokens)} tokens in, ${number(outputTokens)} out)` : '';
+  return `${count(searches, 'search', 'searches')}, ${count(pages, 'page')}, ${count(modelCalls, 'model call')}${tokens}`;
+}

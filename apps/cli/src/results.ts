@@ -1,0 +1,44 @@
+import type { Batch } from '@footnote/research/batch';
+import type { Api } from './connect.ts';
+import { type Destination, writeExport } from './files/destination.ts';
+import { fileFault } from './files/fileFault.ts';
+import { endedRows } from './render/activity.ts';
+import { renderQuestionAndAnswer } from './render/answer.ts';
+import { note, print } from './terminal/output.ts';
+
+/** Writes every row of a batch, finished or not. */
+export async function exportResults({ client, signal }: Api, id: string, destination: Destination): Promise<void> {
+  const { body } = await client.batches.results(id, destination.format, { signal });
+  try {
+    if (!body) throw new Error('the server sent nothing');
+    await writeExport(destination, body);
+  } catch (error) {
+    signal.throwIfAborted();
+    throw new Error(
+      `Could not write ${destination.path ?? 'the results'}: ${fileFault(error)}. ` +
+        `The rows are stored. To try again: footnote batches export ${id} --out FILE`,
+    );
+  }
+  if (destination.path) note(`Wrote ${destination.path}`, 'green');
+}
+
+/** Prints a batch's answers in input order, each as soon as the rows before it have ended. */
+export function answerPrinter({ client, signal }: Api, id: string) {
+  let printed = 0;
+  async function printUpTo(last: number, unfinishedToo: boolean): Promise<void> {
+    while (printed < last) {
+      const page = { offset: printed, limit: Math.min(last - printed, 100) };
+      const { items } = await client.batches.rows(id, page, { signal });
+      if (items.length === 0) return;
+      for (const row of items) {
+        if (!unfinishedToo && (row.status === 'queued' || row.status === 'running')) return;
+        await print(`${renderQuestionAndAnswer(row)}\n`);
+        printed++;
+      }
+    }
+  }
+  return {
+    printEnded: (batch: Batch) => printUpTo(endedRows(batch), false),
+    printRest: (batch: Batch) => printUpTo(batch.total, true),
+  };
+}
