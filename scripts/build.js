@@ -1,41 +1,86 @@
 // Bundles workspace code into dist/. Third-party runtime packages stay external: Bull Board reads its own files.
 // With arguments, builds only those targets: `node scripts/build.js web`.
-import { cp, readFile, rm } from 'node:fs/promises';
+import { execFileSync } from 'node:child_process';
+import { mkdir, mkdtemp, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { dirname, join, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 const { dependencies } = JSON.parse(await readFile('package.json', 'utf8'));
 
-const shared = { bundle: true, format: 'esm', logLevel: 'warning' };
-const forNode = {
-  ...shared,
-  platform: 'node',
-  target: 'node20.19',
-  external: Object.keys(dependencies),
-  outdir: 'dist',
-};
+const forNode = { platform: 'node', target: 'node20.19', external: Object.keys(dependencies), outdir: 'dist' };
 
 const targets = {
-  async cli() {
-    await rm('dist/chunks', { recursive: true, force: true });
-    // Splitting keeps each dynamic import lazy, so a command loads only what it uses.
-    const entryPoints = { cli: 'apps/cli/src/main.ts' };
-    await build({ ...forNode, entryPoints, splitting: true, chunkNames: 'chunks/[name]-[hash]' });
-  },
-  async threads() {
-    await build({ ...forNode, entryPoints: { parseThread: 'packages/scrape/src/parseThread.ts' } });
-  },
-  async client() {
-    await build({ ...forNode, entryPoints: { client: 'packages/client/src/index.ts' } });
-  },
+  // Splitting keeps each dynamic import lazy, so a command loads only what it uses.
+  cli: () =>
+    bundle({
+      ...forNode,
+      entryPoints: { cli: 'apps/cli/src/main.ts' },
+      splitting: true,
+      chunkNames: 'chunks/[name]-[hash]',
+    }),
+  threads: () => bundle({ ...forNode, entryPoints: { parseThread: 'packages/scrape/src/parseThread.ts' } }),
+  client: () => bundle({ ...forNode, entryPoints: { client: 'packages/client/src/index.ts' } }),
   async web() {
-    await rm('dist/web', { recursive: true, force: true });
-    await cp('apps/web/public', 'dist/web', { recursive: true });
+    for (const file of await filesIn('apps/web/public')) {
+      await publish(join('dist/web', file), await readFile(join('apps/web/public', file)));
+    }
     const entryPoints = { app: 'apps/web/src/main.tsx' };
-    await build({ ...shared, entryPoints, outdir: 'dist/web/assets', minify: true, target: 'es2022' });
+    await bundle({ entryPoints, outdir: 'dist/web/assets', minify: true, target: 'es2022' });
+  },
+  /** The client's declarations, with those of the private packages that it names. */
+  async types() {
+    const emitted = await mkdtemp(join(tmpdir(), 'footnote-types-'));
+    try {
+      const tsc = ['node_modules/typescript/bin/tsc', '-p', 'scripts/tsconfig.clientTypes.json', '--outDir', emitted];
+      execFileSync(process.execPath, tsc, { stdio: ['ignore', 2, 2] });
+      for (const file of await filesIn(emitted)) {
+        const declarations = (await readFile(join(emitted, file), 'utf8'))
+          .replace(/(['"])@footnote\/(\w+)\/([\w/]+)\1/g, (_, quote, name, module) => {
+            const path = relative(dirname(file), `${name}/src/${module}.js`).replaceAll('\\', '/');
+            return `${quote}./${path}${quote}`;
+          })
+          .replace(/(['"])(\.[\w./]+)\.ts\1/g, '$1$2.js$1');
+        await publish(join('dist/types', file), declarations);
+      }
+    } finally {
+      await rm(emitted, { recursive: true });
+    }
   },
 };
 
-const asked = process.argv.slice(2);
-await Promise.all((asked.length > 0 ? asked : Object.keys(targets)).map((name) => targets[name]()));
+async function bundle(options) {
+  const { outputFiles } = await build({ bundle: true, format: 'esm', logLevel: 'warning', write: false, ...options });
+  // Chunks go first, so that no entry point names one that isn't there yet.
+  const isChunk = ({ path }) => dirname(path).endsWith('chunks');
+  outputFiles.sort((a, b) => isChunk(b) - isChunk(a));
+  for (const { path, contents } of outputFiles) await publish(path, contents);
+}
+
+/** A running command may be loading from dist/, so files are swapped in whole and old chunks stay. */
+async function publish(path, contents) {
+  await mkdir(dirname(path), { recursive: true });
+  const draft = `${path}.${process.pid}.tmp`;
+  await writeFile(draft, contents);
+  await rename(draft, path);
+}
+
+async function filesIn(folder) {
+  const entries = await readdir(folder, { recursive: true, withFileTypes: true });
+  return entries.filter((entry) => entry.isFile()).map((entry) => relative(folder, join(entry.parentPath, entry.name)));
+}
+
+const asked = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(targets);
+const unknown = asked.find((name) => !Object.hasOwn(targets, name));
+if (unknown) {
+  console.error(`There is no build target ${unknown}. Choose from ${Object.keys(targets).join(', ')}.`);
+  process.exit(2);
+}
+for (const { status, reason } of await Promise.allSettled(asked.map((name) => targets[name]()))) {
+  if (status === 'fulfilled') continue;
+  // esbuild and tsc have already printed their errors.
+  if (!reason.errors && !reason.status) console.error(reason);
+  process.exitCode = 1;
+}
