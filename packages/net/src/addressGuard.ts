@@ -2,9 +2,9 @@ import type { LookupAddress } from 'node:dns';
 import { lookup } from 'node:dns/promises';
 import { isIP, type LookupFunction } from 'node:net';
 import { Failure } from '@footnote/research/failure';
+import { untilAborted } from '@footnote/research/untilAborted';
 import { addressRules } from './addressRules.ts';
 import { networkFailure } from './failures.ts';
-import { untilAborted } from './untilAborted.ts';
 import { bareHost, parseWebUrl } from './webUrl.ts';
 
 export interface AddressGuardOptions {

@@ -1,4 +1,5 @@
 import { Failure } from '@footnote/research/failure';
+import { untilAborted } from '@footnote/research/untilAborted';
 import type { Dispatcher } from 'undici';
 import type { AddressGuard } from './addressGuard.ts';
 import { openConnectionPool } from './connectionPool.ts';
@@ -6,7 +7,6 @@ import { networkFailure } from './failures.ts';
 import { firstHop, type Hop, hopAfter, isRedirect } from './hops.ts';
 import type { HttpClient, HttpRequest, HttpResponse, ResponseHead } from './httpTypes.ts';
 import { ACCEPTED_ENCODINGS, readBody } from './readBody.ts';
-import { untilAborted } from './untilAborted.ts';
 
 export interface HttpClientOptions {
   userAgent: string;

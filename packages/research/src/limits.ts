@@ -8,6 +8,11 @@ export const limits = {
   /** One row's cells, as JSON. */
   rowChars: 100_000,
   columns: 1_000,
+  cells: 10_000_000,
+  /** All rows together, as JSON. */
+  tableChars: 300_000_000,
+  /** A workbook, once unzipped. */
+  unpackedBytes: 500 * 1024 * 1024,
   fields: 40,
   /** A field list or schema, as JSON. */
   schemaChars: 20_000,

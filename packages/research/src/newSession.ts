@@ -16,6 +16,15 @@ export const defaultOptions: ResearchOptions = {
   metadata: {},
 };
 
+/** A step that has met no failure yet. */
+export const untroubled = {
+  attempts: 0,
+  recoveries: 0,
+  crashes: 0,
+  waitingFor: null,
+  waitingSince: null,
+} satisfies Partial<SessionRecord>;
+
 /** Everything that research fills in, before any of it is done. */
 export function blankProgress(options: Pick<ResearchOptions, 'report'>) {
   return {
@@ -46,15 +55,12 @@ export function newSession(given: Pick<SessionRecord, 'id' | 'query'> & Partial<
     subject: null,
     status: 'queued',
     step: 0,
-    waitingFor: null,
     usage: { modelCalls: 0, promptTokens: 0, outputTokens: 0, searches: 0, pages: 0 },
     createdAt,
     updatedAt: createdAt,
     completedAt: null,
-    attempts: 0,
-    recoveries: 0,
-    waitingSince: null,
-    outageWaitMs: 0,
+    ...untroubled,
+    outageWaitMs: null,
     cacheNotBefore: given.fresh ? createdAt : null,
     webhookUrl: null,
     webhookDueAt: null,

@@ -17,9 +17,12 @@ export interface SessionRecord extends Session, WebhookState {
   attempts: number;
   /** Times the current step's job was lost, with its worker or its queue. */
   recoveries: number;
+  /** Times the current step was started in isolation and its worker never came back. */
+  crashes: number;
   /** When the outage in `waitingFor` began to hold this session up. */
   waitingSince: string | null;
-  outageWaitMs: number;
+  /** Set where someone waits at a terminal, in place of the workers' own longer wait. */
+  outageWaitMs: number | null;
   /** Cache entries older than this are passed over. */
   cacheNotBefore: string | null;
 }

@@ -51,6 +51,7 @@ export const ServiceStatus = z.object({
   version: z.string(),
   mode: z.enum(['embedded', 'cluster']),
   source: z.string(),
+  keysRequired: z.boolean(),
   model: z.string().nullable().describe('Null when answers are quotes'),
   providers: z.array(z.object({ name: z.string(), available: z.boolean(), reason: z.string().nullable() })),
   pools: z.array(PoolStatus).nullable().describe('Null while the queues cannot be reached'),

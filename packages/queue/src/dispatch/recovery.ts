@@ -1,0 +1,48 @@
+import { claimRows, purgeBatch } from '@footnote/research/lifecycle/batchChanges';
+import { unitOf } from '@footnote/research/lifecycle/ids';
+import { pages } from '@footnote/research/lifecycle/pages';
+import type { SessionFilter, SessionMark } from '@footnote/research/store';
+import { orderFor } from '../delivery/delivery.ts';
+import type { DispatchContext } from './context.ts';
+
+/** A session this fresh is probably between its write and its job. */
+const GRACE_MS = 1_500;
+
+async function reissue({ store, delivery }: DispatchContext, mark: SessionMark): Promise<boolean> {
+  // Its outage is timed afresh: it may have spent the night in a stopped process.
+  const patch = { recoveries: mark.recoveries + 1, waitingSince: null };
+  if ((await store.sessions.patch({ ids: [mark.id], step: mark.step }, patch)) === 0) return false;
+  // It has had its wait, so it goes first.
+  await delivery.add([{ ...orderFor({ ...mark, step: mark.step + 1 }), urgent: true }]);
+  return true;
+}
+
+/** Gives a new step and job to each session that should have a live job and has none. Gives their ids. */
+export async function recoverSessions(context: DispatchContext): Promise<string[]> {
+  const { store, delivery, scope, source } = context;
+  const recovered: string[] = [];
+  const shouldHaveJobs: SessionFilter[] = [{ states: ['running'] }, { states: ['queued'], batchId: null }];
+  for (const filter of shouldHaveJobs) {
+    for await (const page of pages(500, (paging) => store.sessions.marks({ ...filter, source }, paging))) {
+      const settledBy = new Date(Date.now() - GRACE_MS).toISOString();
+      const orders = [];
+      for (const mark of page) {
+        if (mark.updatedAt < settledBy && (await scope.runs(unitOf(mark)))) orders.push({ ...orderFor(mark), mark });
+      }
+      const lost = orders.length > 0 ? await delivery.reclaim(orders) : [];
+      await Promise.all(lost.map(async ({ mark }) => (await reissue(context, mark)) && recovered.push(mark.id)));
+    }
+  }
+  return recovered;
+}
+
+/** Removes the batches that a crash left half written or half deleted. Neither was ever acknowledged. */
+export async function purgeAbandonedBatches({ store }: DispatchContext): Promise<void> {
+  for (const batch of await store.batches.list({ phases: ['staging'] }, { limit: 10 })) {
+    if (!(await claimRows(store, batch.id, crypto.randomUUID()))) continue;
+    // The raised version keeps a writer that was only slow from opening the batch after all.
+    if (await store.batches.replace({ ...batch, version: batch.version + 1 }, batch.version)) {
+      await purgeBatch(store, batch.id);
+    }
+  }
+}

@@ -1,0 +1,124 @@
+import { createHash } from 'node:crypto';
+import { setMaxListeners } from 'node:events';
+import { setImmediate } from 'node:timers/promises';
+import type { Remember } from '@footnote/research/ports';
+import type { CacheEntry, CacheStore } from '@footnote/research/store';
+import { untilAborted } from '@footnote/research/untilAborted';
+
+export interface SharedCacheOptions {
+  cache: CacheStore;
+  /** 0 stores nothing. */
+  lifetimeMs: number;
+  onLookup(kind: string, hit: boolean): void;
+  onError(error: unknown): void;
+}
+
+export interface CacheUser {
+  signal: AbortSignal;
+  owner: string | null;
+  /** Entries stored before this time are passed over. */
+  notBefore: number;
+}
+
+interface Flight {
+  result: Promise<unknown>;
+  controller: AbortController;
+  starter: AbortSignal;
+  passengers: number;
+}
+
+/** Well inside MongoDB's 16 MiB a document, at three bytes a character. */
+const MAX_ENTRY_CHARS = 5_000_000;
+/** RFC 9309 allows a robots.txt to be kept this long. */
+const ROBOTS_LIFETIME_MS = 24 * 3_600_000;
+
+/** Gathers the items of one turn of the event loop into one call: a scrape asks for twenty pages at once. */
+function gathering<Item, Result>(send: (items: Item[]) => Promise<Result>): (item: Item) => Promise<Result> {
+  let open: { items: Item[]; result: Promise<Result> } | null = null;
+  return (item) => {
+    if (!open) {
+      const items: Item[] = [];
+      const result = setImmediate().then(() => {
+        open = null;
+        return send(items);
+      });
+      open = { items, result };
+    }
+    open.items.push(item);
+    return open.result;
+  };
+}
+
+/** The store's cache as `Remember`. A cache that fails only costs the work that it would have saved. */
+export function sharedCache({ cache, lifetimeMs, onLookup, onError }: SharedCacheOptions) {
+  const flights = new Map<string, Flight>();
+  const read = gathering((keys: string[]) =>
+    cache.get(keys).catch((error: unknown): CacheEntry[] => {
+      onError(error);
+      return [];
+    }),
+  );
+  const write = gathering((entries: CacheEntry[]) => cache.set(entries).catch(onError));
+  const writes = new Set<Promise<void>>();
+
+  async function save(key: string, result: unknown, owner: string | null, keepMs: number): Promise<void> {
+    const value = keepMs > 0 ? JSON.stringify(result) : undefined;
+    if (value === undefined || value.length > MAX_ENTRY_CHARS) return;
+    const writing = write({ key, value, owner, storedAt: Date.now(), expiresAt: Date.now() + keepMs });
+    writes.add(writing);
+    await writing;
+    writes.delete(writing);
+  }
+
+  function takeOff(key: string, user: CacheUser, keepMs: number, compute: Parameters<Remember>[2]): Flight {
+    const controller = new AbortController();
+    setMaxListeners(0, controller.signal);
+    const flight = { result: compute(controller.signal), controller, starter: user.signal, passengers: 0 };
+    flights.set(key, flight);
+    // Callers have the result at once. Latecomers join the flight until the store has it.
+    flight.result
+      .then((result) => (controller.signal.aborted ? undefined : save(key, result, user.owner, keepMs)))
+      .catch(() => {})
+      .finally(() => flights.get(key) === flight && flights.delete(key));
+    return flight;
+  }
+
+  async function ride(key: string, flight: Flight, signal: AbortSignal): Promise<unknown> {
+    flight.passengers++;
+    try {
+      return await untilAborted(flight.result, signal);
+    } catch (error) {
+      const alone = flight.passengers === 1;
+      if (signal.aborted && alone) flight.controller.abort(signal.reason);
+      if ((!signal.aborted || alone) && flights.get(key) === flight) flights.delete(key);
+      throw error;
+    } finally {
+      flight.passengers--;
+    }
+  }
+
+  function rememberFor(user: CacheUser): Remember {
+    return async function remember<T>(...[kind, parts, compute]: Parameters<Remember>): Promise<T> {
+      const key = `${kind}:${createHash('sha256').update(JSON.stringify(parts)).digest('base64url')}`;
+      const keepMs = kind === 'robots' ? Math.min(lifetimeMs, ROBOTS_LIFETIME_MS) : lifetimeMs;
+      let flight = flights.get(key);
+      if (!flight && keepMs > 0) {
+        const entry = (await read(key)).find((found) => found.key === key);
+        const hit = entry !== undefined && entry.storedAt >= Math.max(user.notBefore, Date.now() - keepMs);
+        onLookup(kind, hit);
+        if (hit) return JSON.parse(entry.value);
+      }
+      user.signal.throwIfAborted();
+      flight ??= flights.get(key) ?? takeOff(key, user, keepMs, compute);
+      try {
+        return (await ride(key, flight, user.signal)) as T;
+      } catch (error) {
+        // The computation may have depended on the call of its starter, who has left. That is not our failure.
+        if (flight.starter.aborted && !user.signal.aborted) return remember(kind, parts, compute);
+        throw error;
+      }
+    };
+  }
+
+  return { rememberFor, flush: async () => void (await Promise.all(writes)) };
+}

@@ -1,0 +1,67 @@
+import { Failure, messageOf, Refusal } from '@footnote/research/failure';
+import { type Db, MongoClient, MongoError, MongoServerError } from 'mongodb';
+import { FORMAT, requireKnownFormat } from '../format.ts';
+
+/** Runs `work` once the database is reached, checked and indexed. */
+export type WithDb = <T>(work: (db: Db) => Promise<T>) => Promise<T>;
+
+export function isDuplicateKey(error: unknown): boolean {
+  return error instanceof MongoServerError && error.code === 11000;
+}
+
+/** True if the insert went through, false if its id was taken. */
+export function inserted(insert: Promise<unknown>): Promise<boolean> {
+  return insert.then(
+    () => true,
+    (error: unknown) => (isDuplicateKey(error) ? false : Promise.reject(error)),
+  );
+}
+
+function createClient(uri: string): MongoClient {
+  try {
+    return new MongoClient(uri, {
+      // Without the journal, a killed server can lose a write that it acknowledged.
+      writeConcern: { w: 'majority', journal: true },
+      readPreference: 'primary',
+      serverSelectionTimeoutMS: 2_000,
+      connectTimeoutMS: 3_000,
+      // The only limit that ends a call to a server that has gone silent. Long jobs are done in short calls.
+      socketTimeoutMS: 5_000,
+      retryReads: false,
+      ignoreUndefined: true,
+    });
+  } catch (error) {
+    throw new Refusal('invalid', `MONGODB_URI is not a usable connection string: ${messageOf(error)}`);
+  }
+}
+
+export function connect(uri: string, createIndexes: (db: Db) => Promise<unknown>) {
+  const client = createClient(uri);
+  // The driver's own default is "test".
+  const db = client.db(/:\/\/[^/]*\/[^?]/.test(uri) ? undefined : 'footnote');
+  let ready: Promise<void> | undefined;
+
+  async function prepare(): Promise<void> {
+    await client.connect();
+    const stamp = await db
+      .collection<{ _id: string; version: number }>('meta')
+      .findOneAndUpdate({ _id: 'format' }, { $setOnInsert: { version: FORMAT } }, { upsert: true });
+    requireKnownFormat(stamp?.version ?? FORMAT, `The MongoDB database "${db.databaseName}"`);
+    await createIndexes(db);
+  }
+
+  const withDb: WithDb = async (work) => {
+    try {
+      ready ??= prepare().catch((error: unknown) => {
+        ready = undefined;
+        throw error;
+      });
+      await ready;
+      return await work(db);
+    } catch (cause) {
+      if (!(cause instanceof MongoError)) throw cause;
+      throw new Failure('unavailable', 'store_unavailable', `MongoDB cannot be used: ${cause.message}`, { cause });
+    }
+  };
+  return { withDb, close: () => client.close() };
+}

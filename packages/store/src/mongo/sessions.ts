@@ -1,0 +1,104 @@
+import type { SessionRecord } from '@footnote/research/records';
+import { type State, states } from '@footnote/research/session';
+import { stateOf } from '@footnote/research/state';
+import { markFields, type Paging, type SessionFilter, type SessionStore } from '@footnote/research/store';
+import { LRUCache } from 'lru-cache';
+import type { Db, Document, IndexDescription } from 'mongodb';
+import { zeroCounts } from '../zeroCounts.ts';
+import { inserted, type WithDb } from './connection.ts';
+import { commonQuery, pageOptions, webhookIndex } from './query.ts';
+import { escapeUserKeys, unescapeUserKeys } from './userKeys.ts';
+
+type SessionDocument = SessionRecord & { _id: string; state: State };
+
+export const sessionIndexes: IndexDescription[] = [
+  { name: 'byBatch', key: { batchId: 1, state: 1, _id: 1 } },
+  { name: 'byState', key: { state: 1, _id: 1 } },
+  webhookIndex,
+];
+
+const RECORD = { _id: 0, state: 0 };
+const HEAD = { ...RECORD, iterations: 0, work: 0 };
+const MARK = { _id: 0, ...Object.fromEntries(markFields.map((field) => [field, 1])) };
+
+const sessions = (db: Db) => db.collection<SessionDocument>('sessions');
+
+function documentOf(session: SessionRecord): SessionDocument {
+  return { _id: session.id, state: stateOf(session), ...escapeUserKeys(session) };
+}
+
+function queryOf(filter: SessionFilter, paging?: Paging): Document {
+  const common = commonQuery(filter, 'query', paging);
+  // Naming every state lets the batch index give rows in order, without a sort.
+  const wanted = filter.states ?? (filter.batchId === undefined ? undefined : states);
+  return {
+    ...common,
+    _id: filter.ids ? { ...common._id, $in: filter.ids } : common._id,
+    batchId: filter.batchId,
+    state: wanted && { $in: wanted },
+    step: filter.step,
+  };
+}
+
+/** Left to itself, the planner can learn a plan on a small batch that scans a million sessions later. */
+function indexFor(filter: SessionFilter): string {
+  if (filter.ids) return '_id_';
+  if (filter.webhookDueBy) return webhookIndex.name;
+  if (filter.batchId !== undefined) return 'byBatch';
+  return filter.states ? 'byState' : '_id_';
+}
+
+export function mongoSessions(withDb: WithDb): SessionStore {
+  const commonestState = new LRUCache<string, State>({ max: 1_000 });
+
+  function find<T extends object>(projection: Document) {
+    return (filter: SessionFilter, paging: Paging): Promise<T[]> =>
+      withDb(async (db) => {
+        const options = { ...pageOptions(paging), projection, hint: indexFor(filter) };
+        return (await sessions(db).find<T>(queryOf(filter, paging), options).toArray()).map(unescapeUserKeys);
+      });
+  }
+
+  return {
+    insert: (records) => withDb((db) => inserted(sessions(db).insertMany(records.map(documentOf)))),
+    get: (id) =>
+      withDb(async (db) => {
+        const record = await sessions(db).findOne<SessionRecord>({ _id: id }, { projection: RECORD });
+        return record && unescapeUserKeys(record);
+      }),
+    replace: (session, step) =>
+      withDb(async (db) => {
+        const result = await sessions(db).replaceOne({ _id: session.id, step }, documentOf(session));
+        return result.matchedCount === 1;
+      }),
+    patch: (filter, patch) =>
+      withDb(async (db) => {
+        const $set = { ...escapeUserKeys(patch), state: patch.status, updatedAt: new Date().toISOString() };
+        const result = await sessions(db).updateMany(queryOf(filter), { $set, $inc: { step: 1 } }, { hint: '_id_' });
+        return result.matchedCount;
+      }),
+    records: find(RECORD),
+    heads: find(HEAD),
+    marks: find(MARK),
+    // Counting walks index entries, so the commonest state is not counted but taken from the total.
+    count: (batch) =>
+      withDb(async (db) => {
+        const derived = commonestState.get(batch.id) ?? 'queued';
+        const counts = zeroCounts();
+        let left = batch.total;
+        // Ended states first: a row that moves on meanwhile is then missed, never counted twice.
+        for (const state of states.toReversed().filter((other) => other !== derived)) {
+          const { n } = await db.command({ count: 'sessions', query: { batchId: batch.id, state }, hint: 'byBatch' });
+          counts[state] = Math.min(n, left);
+          left -= counts[state];
+        }
+        counts[derived] = left;
+        commonestState.set(
+          batch.id,
+          states.reduce((a, b) => (counts[b] > counts[a] ? b : a)),
+        );
+        return counts;
+      }),
+    delete: (ids) => withDb(async (db) => void (await sessions(db).deleteMany({ _id: { $in: ids } }))),
+  };
+}

@@ -1,0 +1,23 @@
+import type { Store } from '@footnote/research/store';
+import { batchIndexes, mongoBatches } from './mongo/batches.ts';
+import { cacheIndexes, mongoCache } from './mongo/cache.ts';
+import { claimIndexes, mongoClaims } from './mongo/claims.ts';
+import { connect } from './mongo/connection.ts';
+import { mongoSessions, sessionIndexes } from './mongo/sessions.ts';
+
+const indexes = { sessions: sessionIndexes, batches: batchIndexes, cache: cacheIndexes, claims: claimIndexes };
+
+/** Connects at first use, and again after a failure, so a process may start while MongoDB is down. */
+export function mongoStore(uri: string): Store {
+  const { withDb, close } = connect(uri, (db) =>
+    Promise.all(Object.entries(indexes).map(([name, wanted]) => db.collection(name).createIndexes(wanted))),
+  );
+  return {
+    sessions: mongoSessions(withDb),
+    batches: mongoBatches(withDb),
+    cache: mongoCache(withDb),
+    claims: mongoClaims(withDb),
+    ping: () => withDb(async (db) => void (await db.command({ ping: 1 }))),
+    close,
+  };
+}

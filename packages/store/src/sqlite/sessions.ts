@@ -1,0 +1,111 @@
+import type { SessionHead, SessionRecord } from '@footnote/research/records';
+import type { State } from '@footnote/research/session';
+import { stateOf } from '@footnote/research/state';
+import { markFields, type Paging, type SessionFilter, type SessionStore } from '@footnote/research/store';
+import { zeroCounts } from '../zeroCounts.ts';
+import type { Sql, Value } from './database.ts';
+import { asList, type Condition, commonConditions, IN_LIST, page, where } from './where.ts';
+
+// `head` and `trail` are the record, as JSON. Lists never read the trail, which is most of it.
+export const sessionsSchema = `
+  CREATE TABLE IF NOT EXISTS sessions (
+    id TEXT PRIMARY KEY, batch_id TEXT, source TEXT NOT NULL, lower_text TEXT NOT NULL,
+    state TEXT NOT NULL, step INTEGER NOT NULL, webhook_due_at TEXT, head TEXT NOT NULL, trail TEXT NOT NULL
+  );
+  CREATE INDEX IF NOT EXISTS sessions_by_batch ON sessions (batch_id, id);
+  CREATE INDEX IF NOT EXISTS sessions_by_batch_state ON sessions (batch_id, state, id);
+  CREATE INDEX IF NOT EXISTS sessions_by_state ON sessions (state, id);
+  CREATE INDEX IF NOT EXISTS sessions_with_webhook ON sessions (id) WHERE webhook_due_at IS NOT NULL`;
+
+const MARK = `json_object(${markFields.map((field) => `'${field}', head -> '${field}'`).join(', ')})`;
+
+function changingColumns(session: SessionRecord): Value[] {
+  const { iterations, work, ...head } = session;
+  const trail = JSON.stringify({ iterations, work });
+  return [stateOf(session), session.step, session.webhookDueAt, JSON.stringify(head), trail];
+}
+
+function recordOf([, head, trail]: [string, string, string]): SessionRecord {
+  return Object.assign(JSON.parse(head), JSON.parse(trail));
+}
+
+function conditionsOf(filter: SessionFilter, paging?: Paging): Condition[] {
+  return [
+    [`id ${IN_LIST}`, asList(filter.ids)],
+    ['batch_id IS ?', filter.batchId],
+    ['step = ?', filter.step],
+    ...commonConditions(filter, paging),
+  ];
+}
+
+/** `json_set` of each entry, with its values. Undefined ones are left as they are. */
+function setting(column: string, entries: object): { clause: string; values: Value[] } {
+  const given = Object.entries(entries).filter(([, value]) => value !== undefined);
+  return {
+    clause: `json_set(${column}${', ?, json(?)'.repeat(given.length)})`,
+    values: given.flatMap(([key, value]) => [`$.${key}`, JSON.stringify(value)]),
+  };
+}
+
+export function sqliteSessions(sql: Sql): SessionStore {
+  function select<Row extends [string, ...Value[]]>(columns: string, filter: SessionFilter, paging: Paging): Row[] {
+    // A query for each state, merged: `state IN (…)` would sort every match to return one page.
+    const parts = (filter.states ?? [undefined]).map((state) =>
+      where([...conditionsOf(filter, paging), [filter.ids ? '+state = ?' : 'state = ?', state]]),
+    );
+    const union = parts.map((part) => `SELECT id, ${columns} FROM sessions WHERE ${part.clause}`).join(' UNION ALL ');
+    const order = page(paging);
+    return sql.all<Row>(`${union} ${order.clause}`, [...parts.flatMap((part) => part.values), ...order.values]);
+  }
+
+  return {
+    async insert(sessions) {
+      const insert = 'INSERT INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING';
+      return sql.transaction(() =>
+        sessions.every((session) => {
+          const { id, batchId, source, query } = session;
+          return sql.run(insert, [id, batchId, source, query.toLowerCase(), ...changingColumns(session)]) === 1;
+        }),
+      );
+    },
+    async get(id) {
+      const [row] = sql.all<[string, string, string]>('SELECT id, head, trail FROM sessions WHERE id = ?', [id]);
+      return row ? recordOf(row) : null;
+    },
+    async replace(session, step) {
+      const update =
+        'UPDATE sessions SET state = ?, step = ?, webhook_due_at = ?, head = ?, trail = ? WHERE id = ? AND step = ?';
+      return sql.run(update, [...changingColumns(session), session.id, step]) === 1;
+    },
+    async patch(filter, { iterations, work, ...changes }) {
+      const head = setting("json_set(head, '$.step', step + 1)", { ...changes, updatedAt: new Date().toISOString() });
+      const trail = setting('trail', { iterations, work });
+      const match = where([...conditionsOf(filter), [`+state ${IN_LIST}`, asList(filter.states)]]);
+      const { status = null, webhookDueAt } = changes;
+      return sql.run(
+        `UPDATE sessions SET step = step + 1, state = coalesce(?, state), webhook_due_at = iif(?, ?, webhook_due_at),
+          head = ${head.clause}, trail = ${trail.clause} WHERE ${match.clause}`,
+        [
+          status,
+          Number(webhookDueAt !== undefined),
+          webhookDueAt ?? null,
+          ...head.values,
+          ...trail.values,
+          ...match.values,
+        ],
+      );
+    },
+    records: async (filter, paging) => select<[string, string, string]>('head, trail', filter, paging).map(recordOf),
+    heads: async (filter, paging) =>
+      select<[string, string]>('head', filter, paging).map(([, head]): SessionHead => JSON.parse(head)),
+    marks: async (filter, paging) => select<[string, string]>(MARK, filter, paging).map(([, mark]) => JSON.parse(mark)),
+    async count(batch) {
+      const query = 'SELECT state, count(*) FROM sessions WHERE batch_id = ? GROUP BY state';
+      return { ...zeroCounts(), ...Object.fromEntries(sql.all<[State, number]>(query, [batch.id])) };
+    },
+    async delete(ids) {
+      sql.run(`DELETE FROM sessions WHERE id ${IN_LIST}`, [JSON.stringify(ids)]);
+      sql.checkpoint();
+    },
+  };
+}
