@@ -57,6 +57,9 @@ export const anthropic: ModelApi = {
   isAuthorised: ({ request }) => request.headers['x-api-key'] === TESTBED_KEY,
   routes: {
     '/anthropic/v1/messages': messages,
+    '/anthropic/v1/models': ({ response }, { settings }) => {
+      sendJson(response, 200, { data: settings.names.map((id) => ({ type: 'model', id })), has_more: false });
+    },
     '/anthropic/v1/models/': ({ response, url }, standIn) => {
       const id = decodeURIComponent(url.pathname.split('/').at(-1) ?? '');
       if (standIn.has(id)) sendJson(response, 200, { type: 'model', id });
