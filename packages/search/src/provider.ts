@@ -1,0 +1,120 @@
+import type { HttpClient } from '@footnote/net/httpTypes';
+import type { RateLimiter } from '@footnote/net/rateLimiter';
+import type { Call, ProviderAvailability, RateLedger, SearchRequest } from '@footnote/research/ports';
+import type { SearchResult } from '@footnote/research/session';
+import type { Adapter, Hit, Send } from './adapter.ts';
+import { Breaker, type OutageFault } from './breaker.ts';
+import { cleanHits } from './cleanHits.ts';
+import { faultOf, outages, type ProviderFault } from './faults.ts';
+import { Pacer } from './pacer.ts';
+import { statusBoard } from './statusBoard.ts';
+
+export interface SearchProvider {
+  name: string;
+  coversWeb: boolean;
+  hasSafeSearch: boolean;
+  /** Rejects with a `ProviderFault`, or with the signal's reason. */
+  search(request: SearchRequest, call: Call): Promise<SearchResult[]>;
+  availability(): Promise<ProviderAvailability>;
+}
+
+export interface ProviderOptions {
+  http: HttpClient;
+  limiter: RateLimiter;
+  ledger: RateLedger;
+  perSecond: number | undefined;
+  timeoutMs: number | undefined;
+  throttleWaitMs: number;
+  /** With nothing to fall back on, a refused key is tried every time, so that a batch resumes once it works. */
+  isLast: boolean;
+  onFault(code: string): void;
+}
+
+type Caller = Pick<Call, 'signal' | 'urgent'>;
+
+const MAX_REPLY_BYTES = 5 * 1024 * 1024;
+const MOST_RESULTS = 20;
+/** How often one search is throttled before it moves on, even though other searches get through. */
+const MOST_THROTTLES = { urgent: 3, batch: 10 };
+
+/** Puts an adapter behind the cache, the breaker and the rate limit, in that order. */
+export function createProvider(name: string, adapter: Adapter, options: ProviderOptions): SearchProvider {
+  const { http, limiter, ledger, throttleWaitMs, timeoutMs = adapter.timeoutMs } = options;
+  const key = `search:${name}`;
+  const breaker = new Breaker(throttleWaitMs);
+  const pacer = new Pacer({ limiter, key, fixedPerSecond: options.perSecond, throttleWaitMs });
+  const board = statusBoard(ledger, name);
+  const publicEndpoint = adapter.endpoint.replace(/\/\/[^/]*@/, '//');
+
+  async function noteFault(fault: OutageFault, round: number): Promise<void> {
+    const wasOut = breaker.outage !== null;
+    const isFirstOfRound = round === breaker.round;
+    const pauseMs = breaker.failed(fault, round);
+    const pushesBack = fault.kind === 'throttled' || fault.kind === 'blocked';
+    if (pushesBack && isFirstOfRound && !wasOut) pacer.slowDown();
+    if (breaker.outage) pacer.dismissAll(breaker.outage);
+    // Each worker finds an outage for itself, but all must keep away when the provider says so.
+    if (pauseMs > 0 && (pushesBack || fault.retryAfterMs)) await limiter.hold(key, pauseMs);
+    if (breaker.outage) await board.post(breaker.outage.kind);
+  }
+
+  /** One go at the provider. A fault is returned if the provider gave it, and thrown if it kept us from asking. */
+  async function attempt(request: SearchRequest, caller: Caller): Promise<Hit[] | ProviderFault> {
+    let sentInRound: number | undefined;
+    const send: Send = async (message) => {
+      sentInRound = undefined;
+      await pacer.turn(adapter.perSecond, caller);
+      sentInRound = breaker.round;
+      // The client has no address guard, so it must not follow a redirect.
+      return http.request({ ...message, signal: caller.signal, timeoutMs, maxBytes: MAX_REPLY_BYTES, maxRedirects: 0 });
+    };
+    try {
+      const hits = await adapter.search(request, send);
+      if (sentInRound === undefined) return hits;
+      breaker.succeeded();
+      pacer.speedUp();
+      await board.post('up');
+      return hits;
+    } catch (error) {
+      const fault = faultOf(error);
+      if (!fault || sentInRound === undefined || caller.signal.aborted) throw error;
+      options.onFault(fault.code);
+      if (fault.kind !== 'rejected') await noteFault(fault as OutageFault, sentInRound);
+      return fault;
+    }
+  }
+
+  async function find(request: SearchRequest, caller: Caller): Promise<Hit[]> {
+    for (let throttles = 1; ; throttles++) {
+      const insists = options.isLast && breaker.outage?.kind === 'refused';
+      const outcome = await (insists ? attempt(request, caller) : breaker.run(() => attempt(request, caller)));
+      if (Array.isArray(outcome)) return outcome;
+      const isShortThrottle = outcome.kind === 'throttled' && !breaker.outage;
+      if (!isShortThrottle || throttles >= MOST_THROTTLES[caller.urgent ? 'urgent' : 'batch']) throw outcome;
+    }
+  }
+
+  return {
+    name,
+    coversWeb: adapter.coversWeb,
+    hasSafeSearch: adapter.hasSafeSearch,
+    search(request, call) {
+      const { query, topK, language, safeSearch, includeDomains, excludeDomains } = request;
+      const cacheKey = [name, publicEndpoint, query, topK, language, safeSearch, includeDomains, excludeDomains];
+      return call.remember('search', cacheKey, async (signal) => {
+        // Filtering by domain thins the hits out, so it starts from as many as can be had.
+        const count = includeDomains.length + excludeDomains.length > 0 ? MOST_RESULTS : topK;
+        const hits = await find({ ...request, topK: count }, { signal, urgent: call.urgent });
+        const retrievedAt = new Date().toISOString();
+        return cleanHits(hits, request).map((hit) => ({ ...hit, source: name, retrievedAt }));
+      });
+    },
+    async availability() {
+      const [status, heldMs] = await Promise.all([board.latest(), ledger.heldFor(key)]);
+      const outage = status === 'up' && heldMs > throttleWaitMs ? 'throttled' : status;
+      const own = breaker.isPaused || breaker.outage?.kind === outage ? breaker.outage?.message : undefined;
+      const reason = own ?? (outage === 'up' ? null : outages[outage]);
+      return { name, available: reason === null, reason };
+    },
+  };
+}
