@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { statusFailure } from '@footnote/net/failures';
 import { PROXY_FAILURE_HEADER } from '@footnote/net/guardedProxy';
-import { untilAborted } from '@footnote/net/untilAborted';
 import { parseWebUrl } from '@footnote/net/webUrl';
 import { Failure, messageOf } from '@footnote/research/failure';
+import { untilAborted } from '@footnote/research/untilAborted';
 import type { Page, Request, Response } from 'playwright';
 import type { Parser } from '../parser.ts';
 import type { Reading, Visit } from '../visit.ts';

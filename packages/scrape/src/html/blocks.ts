@@ -18,6 +18,8 @@ const blockTags = wordSet(`root html body main article section header footer nav
 
 const hiddenStyle = /display\s*:\s*none|visibility\s*:\s*hidden/i;
 const screenReaderOnly = /(?:^|\s)(?:sr-only|visually-?hidden|screen-reader-text)(?:\s|$)/i;
+const runningText = /^(p|pre|blockquote|h\d)$/;
+const wordSeam = /^([\p{Ll}:][\p{Lu}\d$€£]|\d\p{Lu})/u;
 const permalinkSign = /^[#¶§🔗]$/u;
 
 export function isHidden({ attributes }: Element): boolean {
@@ -59,6 +61,8 @@ class BlockWriter {
   private pieces: string[] = [];
   private linkChars = 0;
   private linkDepth = 0;
+  /** Between two elements with no text between them. */
+  private atSeam = false;
   private marker = '';
   private group: Element | null = null;
   private list = { depth: 0, nextNumber: Number.NaN };
@@ -80,13 +84,27 @@ class BlockWriter {
   }
 
   private visitChildren(element: Element): void {
+    let followsElement = false;
     for (const child of element.children) {
-      if (typeof child !== 'string') this.visit(child);
-      else {
-        this.pieces.push(child);
-        if (this.linkDepth > 0) this.linkChars += child.trim().length;
+      if (typeof child === 'string') {
+        this.write(child);
+      } else {
+        this.atSeam ||= followsElement;
+        this.visit(child);
       }
+      followsElement = typeof child !== 'string';
     }
+  }
+
+  private write(text: string): void {
+    // Outside running text, it is CSS that sets `<span>Founded</span><span>1998</span>` apart.
+    const isGlued =
+      this.atSeam &&
+      !runningText.test(this.owner.tag) &&
+      wordSeam.test(`${this.pieces.at(-1)?.at(-1) ?? ' '}${text[0]}`);
+    this.pieces.push(isGlued ? ` ${text}` : text);
+    this.atSeam = false;
+    if (this.linkDepth > 0) this.linkChars += text.trim().length;
   }
 
   private visitInline(element: Element): void {
@@ -197,4 +215,9 @@ function layoutWeight(element: Element): number {
     else weight += (blockTags.has(child.tag) ? 0.7 : 0) + layoutWeight(child);
   }
   return weight;
+}
+
+/** The characters that read as running text: outside links, and beyond the length of a label. */
+export function proseChars(block: Block): number {
+  return Math.max(0, block.text.length - block.linkChars - 20);
 }

@@ -1,0 +1,154 @@
+import { type Block, isHidden, proseChars } from './blocks.ts';
+import type { Measure, Region, Selection } from './regions.ts';
+import { wordSet } from './tree.ts';
+
+/** How surely the markup says that an element is not main text, surest first. */
+const verdicts = ['certain', 'likely', 'possible', 'comments'] as const;
+type Verdict = (typeof verdicts)[number];
+
+/** Names mislead ("content-sidebar-wrap"), so an element stays if it holds more than this share of the text. */
+const maxShare: Record<Verdict, number> = { certain: 0.75, likely: 0.5, possible: 0.45, comments: 0.75 };
+
+const furnitureTags = wordSet('nav footer aside dialog noscript menu figcaption');
+const furnitureRoles = wordSet(
+  'navigation banner contentinfo complementary dialog alertdialog search menu menubar toolbar',
+);
+
+const wordsByVerdict = {
+  likely: `nav navbar navigation menu menubar submenu megamenu breadcrumb breadcrumbs crumbs footer masthead topbar
+    toolbar sidebar cookie cookies consent gdpr modal popup popover lightbox share sharing social related recommended
+    recommendations newsletter subscribe signup login advert advertisement ad ads sponsored pagination pager byline
+    caption toc tags trending popular skip signature noprint nocontent editsection`,
+  possible: `author bio meta metadata timestamp cta promo widget rail filter filters facet facets sort search feedback
+    dropdown tooltip cart minicart disclaimer disclosure copyright credit prev previous next recent latest actions
+    avatar overlay testimonial testimonials subscription breaking ticker reactions`,
+  comments: 'comments comment commentlist respond',
+};
+const verdictOfWord = new Map(
+  Object.entries(wordsByVerdict).flatMap(([verdict, words]) =>
+    [...wordSet(words)].map((word) => [word, verdict] as const),
+  ),
+);
+
+const posterDetails = /(user|author|post)[-_]*(info|details|extras|profile)/i;
+const hiddenByClass = /(^| )(hidden|hide|d-none)( |$)/;
+const shownWhenWide = /\b(sm|md|lg|xl)[:-]/;
+/** Asides and closed panels that are part of the text. */
+const contentAside = /infobox|note|callout|admonition/i;
+const contentPanel = /accordion|collaps|faq|answer|tab-?(pane|content)|expand/i;
+/** Classes that tell a state, a topic or a style variant: `has-sidebar`, `tag-social`, `md:menu`. */
+const notAName = /^(tag|category|has|no|with|is)-|[[:]/;
+
+/** Drops what the markup marks as menus, footers, adverts, notices and comments. */
+export function dropFurniture(selection: Selection): void {
+  const { regions, blocks, whole } = selection;
+  const verdictOfNames = new Map<string, Verdict | undefined>();
+  const judged = regions.map((region) => judge(region, blocks, verdictOfNames));
+  const wrappers = wrappersOfMain(regions);
+  const titles = selection.measure((block) => Number(block.marker === '# '));
+
+  for (const verdict of verdicts) {
+    const weight = selection.measure(weightOf);
+    const suspects = regions.filter((_, index) => judged[index] === verdict);
+    const weightByKind = weighKinds(suspects, weight);
+    const furniture = suspects.filter((region) => {
+      const held = verdict === 'certain' ? weight(region) : (weightByKind.get(kindOf(region))?.total ?? 0);
+      const share = held / weight(whole);
+      const holdsTitle = titles(region) > 0 && share > (verdict === 'certain' ? 0.5 : 0.15);
+      // Beside a page of one sentence, any notice is most of the text.
+      const holdsMost = share > maxShare[verdict] && held > (verdict === 'certain' ? 1_000 : 400);
+      return !holdsTitle && !holdsMost && !wrappers.has(region);
+    });
+    if (verdict === 'certain' || leavesText(selection, furniture))
+      for (const region of furniture) selection.drop(region);
+    if (verdict === 'certain') keepDeclaredMain(selection);
+  }
+}
+
+/** Every post of a forum has the same class, so like elements are weighed together. */
+function weighKinds(regions: Region[], weight: Measure): Map<string, { total: number; end: number }> {
+  const kinds = new Map<string, { total: number; end: number }>();
+  for (const region of regions) {
+    const { total, end } = kinds.get(kindOf(region)) ?? { total: 0, end: 0 };
+    const isInsideItsLike = region.first < end;
+    if (!isInsideItsLike) kinds.set(kindOf(region), { total: total + weight(region), end: region.end });
+  }
+  return kinds;
+}
+
+/** When the names would leave nothing, they mean something else on this site. */
+function leavesText(selection: Selection, furniture: Region[]): boolean {
+  const isFurniture = new Uint8Array(selection.blocks.length);
+  for (const { first, end } of furniture) isFurniture.fill(1, first, end);
+  const left = selection.measure((block, index) => (isFurniture[index] ? 0 : block.text.length))(selection.whole);
+  const all = selection.measure((block) => block.text.length)(selection.whole);
+  const hasParagraph = selection.blocks.some(
+    (block, index) => selection.has(index) && !isFurniture[index] && block.owner.tag === 'p',
+  );
+  return left > 0.25 * all || hasParagraph;
+}
+
+function weightOf(block: Block): number {
+  return proseChars(block) + 0.15 * block.text.length;
+}
+
+function isMain({ element }: Region): boolean {
+  return element.tag === 'main' || element.attributes.role === 'main';
+}
+
+function wrappersOfMain(regions: Region[]): Set<Region> {
+  const wrappers = new Set<Region>();
+  for (let region = regions.find(isMain) ?? null; region; region = region.parent) wrappers.add(region);
+  return wrappers;
+}
+
+function keepDeclaredMain(selection: Selection): void {
+  const weight = selection.measure(weightOf);
+  const [main] = selection.regions.filter(isMain).sort((a, b) => weight(b) - weight(a));
+  if (main && weight(main) > 0.2 * weight(selection.whole)) selection.keepOnly(main);
+}
+
+function kindOf({ element }: Region): string {
+  return `${element.tag} ${(element.attributes.class ?? '').replace(/\d+/g, '').trim().split(/\s+/, 2)}`;
+}
+
+function judge(region: Region, blocks: Block[], known: Map<string, Verdict | undefined>): Verdict | undefined {
+  const { tag, attributes } = region.element;
+  const { class: classes = '', id = '', role = '' } = attributes;
+  if (tag === 'body' || tag === 'html') return undefined;
+  if (tag === 'aside' && contentAside.test(classes + role)) return undefined;
+  if (furnitureTags.has(tag) || furnitureRoles.has(role)) return 'certain';
+  if (isHidden(region.element) && !contentPanel.test(`${classes} ${id}`) && role !== 'tabpanel') return 'certain';
+
+  const names = isAnchorOfHeading(id, blocks[region.first]) ? classes : `${classes} ${id}`;
+  if (!known.has(names)) known.set(names, judgeNames(names));
+  const isSiteHeader = tag === 'header' && !isInArticle(region);
+  return (
+    known.get(names) ??
+    (tag === 'form' || isSiteHeader || attributes['aria-hidden'] === 'true' ? 'possible' : undefined)
+  );
+}
+
+function judgeNames(names: string): Verdict | undefined {
+  const words = names
+    .split(/\s+/)
+    .filter((name) => !notAName.test(name))
+    .flatMap((name) => name.split(/[^A-Za-z]+|(?<=[a-z])(?=[A-Z])/));
+  const found = words.map((word) => verdictOfWord.get(word.toLowerCase()));
+  const isHiddenByClass = hiddenByClass.test(names) && !shownWhenWide.test(names) && !contentPanel.test(names);
+  if (isHiddenByClass || posterDetails.test(names)) found.push('possible');
+  return verdicts.find((verdict) => found.includes(verdict));
+}
+
+/** `<section id="social-security">` is named for its subject, not for its purpose. */
+function isAnchorOfHeading(id: string, firstBlock: Block | undefined): boolean {
+  if (id === '' || firstBlock?.marker[0] !== '#') return false;
+  const letters = (text: string) => text.toLowerCase().replace(/[^a-z]/g, '');
+  return letters(id) === letters(firstBlock.text) && !/^(comments|related\w*|newsletter)$/.test(letters(id));
+}
+
+function isInArticle(region: Region | null): boolean {
+  return (
+    region !== null && (isMain(region) || /^(article|section)$/.test(region.element.tag) || isInArticle(region.parent))
+  );
+}
