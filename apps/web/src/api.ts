@@ -1,0 +1,10 @@
+import { ApiError, createClient } from '@footnote/client/index';
+import { messageOf } from '@footnote/research/failure';
+
+export const client = createClient({ url: location.origin });
+
+/** What to tell the user about a failed call. A browser that is no longer signed in is also sent to sign in. */
+export function explain(error: unknown): string {
+  if (error instanceof ApiError && error.status === 401) location.assign(`/sign-in${location.hash}`);
+  return messageOf(error);
+}

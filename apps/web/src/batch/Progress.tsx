@@ -1,0 +1,71 @@
+import type { Batch } from '@footnote/client/index';
+import { formatDuration, formatRate } from '@footnote/research/pace';
+import { number } from '../format.ts';
+import { finishedRows, rowsIn, shownStates } from './counts.ts';
+import { type Sample, useProgress } from './useProgress.ts';
+
+export function Progress({ batch }: { batch: Batch }) {
+  const { samples, pace } = useProgress(batch);
+  const finished = finishedRows(batch);
+  const running = batch.status === 'running';
+
+  return (
+    <section class="card progress" aria-label="Progress">
+      <div class="stats">
+        <Stat value={number(finished)} label={`of ${number(batch.total)} finished`} />
+        {running && <Stat value={pace ? formatRate(pace.rowsPerSecond) : '–'} label="recent pace" />}
+        {running && <Stat value={pace ? formatDuration(pace.secondsLeft) : '–'} label="left at this pace" />}
+        {!running && batch.completedAt && (
+          <Stat
+            value={formatDuration((Date.parse(batch.completedAt) - Date.parse(batch.createdAt)) / 1_000)}
+            label="from start to end"
+          />
+        )}
+      </div>
+      {running && <Chart samples={samples} />}
+      <div
+        class="bar"
+        role="progressbar"
+        aria-label="Rows finished"
+        aria-valuenow={finished}
+        aria-valuemax={batch.total}
+      >
+        {shownStates.map(
+          (state) =>
+            rowsIn(batch, state) > 0 && <i key={state} data-state={state} style={{ flexGrow: rowsIn(batch, state) }} />,
+        )}
+      </div>
+    </section>
+  );
+}
+
+function Stat({ value, label }: { value: string; label: string }) {
+  return (
+    <p>
+      <strong>{value}</strong> {label}
+    </p>
+  );
+}
+
+/** Finished rows over time. */
+function Chart({ samples }: { samples: Sample[] }) {
+  const [first, last] = [samples[0], samples.at(-1)];
+  if (!first || !last) return null;
+  const spanMs = last.atMs - first.atMs;
+  const gained = last.finished - first.finished;
+  const points = samples
+    .map(({ atMs, finished }) => [(atMs - first.atMs) / (spanMs || 1), 1 - (finished - first.finished) / (gained || 1)])
+    .join(' ');
+
+  return (
+    <figure class="chart">
+      <svg viewBox="0 0 1 1" preserveAspectRatio="none" role="img" aria-label="Finished rows over time">
+        <polygon points={`${points} 1,1`} />
+        <polyline points={points} />
+      </svg>
+      <figcaption>
+        +{number(gained)} in the last {formatDuration(spanMs / 1_000)}
+      </figcaption>
+    </figure>
+  );
+}

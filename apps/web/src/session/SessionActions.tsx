@@ -1,0 +1,65 @@
+import type { Session } from '@footnote/client/index';
+import { answerAsMarkdown } from '@footnote/research/render/answerAsMarkdown';
+import { hasEnded } from '@footnote/research/state';
+import { client } from '../api.ts';
+import { useAction } from '../hooks/useAction.ts';
+import { links } from '../links.ts';
+import { ConfirmButton } from '../ui/ConfirmButton.tsx';
+import { CopyButton } from '../ui/CopyButton.tsx';
+import { Icon } from '../ui/Icon.tsx';
+import { ErrorNotice } from '../ui/Notice.tsx';
+
+function exportMarkdown(session: Session) {
+  const link = document.createElement('a');
+  link.href = URL.createObjectURL(new Blob([answerAsMarkdown(session)], { type: 'text/markdown' }));
+  link.download = `${
+    session.query
+      .slice(0, 60)
+      .match(/[\p{L}\p{M}\p{N}]+/gu)
+      ?.join('-') ?? 'answer'
+  }.md`;
+  link.click();
+  URL.revokeObjectURL(link.href);
+}
+
+export function SessionActions({ session, onChange }: { session: Session; onChange: () => void }) {
+  const { run, error } = useAction();
+  const { id, status } = session;
+  const change = (action: 'cancel' | 'retry') => () => run(() => client.sessions[action](id).then(onChange));
+  const remove = () => run(() => client.sessions.delete(id).then(() => location.replace(links.history)));
+
+  return (
+    <>
+      <div class="actions">
+        {!hasEnded(session) && (
+          <button type="button" class="button" onClick={change('cancel')}>
+            Cancel
+          </button>
+        )}
+        {(status === 'failed' || status === 'cancelled') && (
+          <button type="button" class="button primary" onClick={change('retry')}>
+            Retry
+          </button>
+        )}
+        {status === 'completed' && (
+          <>
+            <CopyButton label="Copy" text={() => answerAsMarkdown(session)} />
+            <button type="button" class="button" onClick={() => exportMarkdown(session)}>
+              <Icon name="download" />
+              Export Markdown
+            </button>
+          </>
+        )}
+        {hasEnded(session) && !session.batchId && (
+          <ConfirmButton
+            label="Delete"
+            question="Delete this question?"
+            consequence="Its answer and quotes are deleted too. This cannot be undone."
+            onConfirm={remove}
+          />
+        )}
+      </div>
+      <ErrorNotice error={error} />
+    </>
+  );
+}

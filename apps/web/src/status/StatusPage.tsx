@@ -1,0 +1,66 @@
+import type { ServiceStatus } from '@footnote/client/index';
+import { QuotesNotice } from '../ask/QuotesNotice.tsx';
+import { count } from '../format.ts';
+import { useService } from '../shell/service.ts';
+import { Badge } from '../ui/Badge.tsx';
+import { Facts } from '../ui/Facts.tsx';
+import { Notice, Pending } from '../ui/Notice.tsx';
+import { Page } from '../ui/Page.tsx';
+import { placeOf } from '../ui/Source.tsx';
+import { Checks } from './Checks.tsx';
+import { Pools } from './Pools.tsx';
+
+export function StatusPage() {
+  const service = useService();
+  return (
+    <Page title="Status">
+      <h1>Status</h1>
+      {service.value ? <Overview status={service.value} /> : <Pending {...service} />}
+    </Page>
+  );
+}
+
+function Overview({ status }: { status: ServiceStatus }) {
+  return (
+    <>
+      {status.waiting.map(({ waitingFor, sessions }) => (
+        <Notice key={waitingFor} tone="warning" title={`${count(sessions, 'question is', 'questions are')} waiting:`}>
+          {waitingFor}
+        </Notice>
+      ))}
+      <QuotesNotice />
+      <div class="columns">
+        <section class="card stack">
+          <h2>Server</h2>
+          <Facts
+            facts={[
+              ['Model', status.model ?? 'None: answers are quotes'],
+              ['Researches', status.source === 'web' ? 'The web' : `The folder “${placeOf(status.source)}”`],
+              ['Runs as', status.mode === 'cluster' ? 'A cluster, on Redis and MongoDB' : 'One process, on SQLite'],
+              ['Version', status.version],
+            ]}
+          />
+        </section>
+        <section class="card stack">
+          <h2>Search providers</h2>
+          <Facts
+            facts={status.providers.map(({ name, available, reason }) => [
+              name,
+              <div key={name}>
+                {available ? (
+                  <Badge state="answered" label="Available" />
+                ) : (
+                  <Badge state="failed" label="Unavailable" />
+                )}
+                {reason && <p class="hint">{reason}</p>}
+              </div>,
+            ])}
+          />
+          {status.providers.length === 0 && <p class="hint">None is in use.</p>}
+        </section>
+      </div>
+      <Pools status={status} />
+      <Checks />
+    </>
+  );
+}

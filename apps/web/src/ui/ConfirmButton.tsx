@@ -1,0 +1,39 @@
+import { useState } from 'preact/hooks';
+import { Dialog } from './Dialog.tsx';
+
+interface ConfirmButtonProps {
+  label: string;
+  question: string;
+  consequence: string;
+  onConfirm: () => void;
+}
+
+export function ConfirmButton({ label, question, consequence, onConfirm }: ConfirmButtonProps) {
+  const [asking, setAsking] = useState(false);
+  const close = () => setAsking(false);
+  const confirm = () => {
+    close();
+    onConfirm();
+  };
+
+  return (
+    <>
+      <button type="button" class="button" onClick={() => setAsking(true)}>
+        {label}
+      </button>
+      {asking && (
+        <Dialog kind="prompt" title={question} onClose={close}>
+          <p>{consequence}</p>
+          <div class="actions end">
+            <button type="button" class="button" onClick={close}>
+              Go back
+            </button>
+            <button type="button" class="button danger" onClick={confirm}>
+              Yes, {label.toLowerCase()}
+            </button>
+          </div>
+        </Dialog>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,35 @@
+import type { ComponentChildren } from 'preact';
+import { useId, useLayoutEffect, useRef } from 'preact/hooks';
+import { Icon } from './Icon.tsx';
+
+interface DialogProps {
+  kind: 'drawer' | 'prompt';
+  title: string;
+  onClose: () => void;
+  children: ComponentChildren;
+}
+
+/** A modal that is open while it is mounted. The browser keeps the focus inside, and hands it back. */
+export function Dialog({ kind, title, onClose, children }: DialogProps) {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const titleId = useId();
+  useLayoutEffect(() => {
+    const element = dialog.current;
+    element?.showModal();
+    return () => element?.close();
+  }, []);
+
+  return (
+    <dialog ref={dialog} class={kind} closedby="any" aria-labelledby={titleId} onClose={onClose}>
+      <div class="dialog-head">
+        <h2 id={titleId} dir="auto">
+          {title}
+        </h2>
+        <button type="button" class="button quiet square" aria-label="Close" onClick={onClose}>
+          <Icon name="close" />
+        </button>
+      </div>
+      {children}
+    </dialog>
+  );
+}
