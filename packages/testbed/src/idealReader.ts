@@ -24,7 +24,9 @@ export function comparable(text: string): string {
 
 /** Finds which passage of the prompt, if any, shows the whole of a quote. */
 function passageFinder(prompt: string): (quote: string) => number[] {
-  const passages = prompt.split(/^(?=\[\d+\] )/m).flatMap((part) => {
+  const parts = prompt.split(/^(?=\[\d+\] )/m);
+  // First lines come first, because the last passage runs on into whatever follows it.
+  const passages = [...parts.map((part) => part.split('\n', 1)[0] ?? ''), ...parts].flatMap((part) => {
     const number = /^\[(\d+)\] /.exec(part)?.[1];
     return number ? [{ number: Number(number), text: comparable(part) }] : [];
   });
@@ -36,7 +38,7 @@ function passageFinder(prompt: string): (quote: string) => number[] {
 }
 
 /** Files each question under its rarest word, so that a lookup stays quick among 100,000. */
-function questionFinder(questions: Question[]): IdealReader['questionIn'] {
+function questionFinder(questions: Question[]): (prompt: string) => Question[] {
   const frequency = new Map<string, number>();
   const wordLists = questions.map(({ question }) => words(question));
   for (const word of wordLists.flat()) frequency.set(word, (frequency.get(word) ?? 0) + 1);
@@ -46,13 +48,16 @@ function questionFinder(questions: Question[]): IdealReader['questionIn'] {
     byWord.set(rarest, [...(byWord.get(rarest) ?? []), question]);
   }
 
-  const longestIn = (text: string) =>
+  const longestFirst = (text: string) =>
     [...new Set(words(text))]
       .flatMap((word) => byWord.get(word) ?? [])
       .filter(({ question }) => text.includes(question.trim()))
-      .sort((a, b) => b.question.length - a.question.length)[0];
+      .sort((a, b) => b.question.length - a.question.length);
   // A follow-up's prompt may mention the earlier question too, so a labelled line comes first.
-  return (prompt) => longestIn(prompt.match(/^Question:.*/gm)?.join('\n') ?? '') ?? longestIn(prompt);
+  return (prompt) => {
+    const labelled = longestFirst(prompt.match(/^Question:.*/gm)?.join('\n') ?? '');
+    return labelled.length > 0 ? labelled : longestFirst(prompt);
+  };
 }
 
 /** Keeps what the schema asks for, and fills what is unknown with the emptiest value that it allows. */
@@ -80,9 +85,11 @@ export function conform(value: unknown, schema: JsonSchema): unknown {
  */
 export function createIdealReader({ pages, questions }: Corpus): IdealReader {
   const titles = new Map(pages.map(({ id, title }) => [id, title]));
-  const questionIn = questionFinder(questions);
+  const questionsIn = questionFinder(questions);
 
-  function read(prompt: string, question: Question | undefined) {
+  function read(prompt: string) {
+    const asked = questionsIn(prompt);
+    const [question] = asked;
     const passagesWith = passageFinder(prompt);
     const evidence = (question?.evidence ?? []).map((item) => ({ ...item, passages: passagesWith(item.quote) }));
     const shown = evidence.filter(({ passages }) => passages.length > 0);
@@ -94,27 +101,16 @@ export function createIdealReader({ pages, questions }: Corpus): IdealReader {
     return {
       findings: shown.map(({ quote, passages }) => ({ statement: quote, passages })),
       complete: shown.length > 0 && missing.length === 0,
-      nextQueries: shown.length > 0 ? missingTitles : [question?.question ?? []].flat(),
+      // With nothing to go on, as when it plans a report, it can only ask what it was asked.
+      nextQueries: shown.length > 0 ? missingTitles : asked.map(({ question }) => question),
       fields: Object.fromEntries(fields),
     };
   }
 
-  /** One sub-question for each corpus question in the prompt, in whichever list the schema has. */
-  function plan(prompt: string, properties: Record<string, JsonSchema>) {
-    const asked = questions.map(({ question }) => question).filter((question) => prompt.includes(question));
-    const lists = Object.entries(properties).filter(([, { items }]) => items);
-    const entries = (items?: JsonSchema) =>
-      items?.properties ? asked.map((question) => ({ question, query: question, heading: question })) : asked;
-    return { title: asked[0], ...Object.fromEntries(lists.map(([name, { items }]) => [name, entries(items)])) };
-  }
-
   return {
-    questionIn,
+    questionIn: (prompt) => questionsIn(prompt)[0],
     reply(prompt, schema) {
-      if (schema?.properties && !schema.properties.findings && !schema.properties.fields) {
-        return conform(plan(prompt, schema.properties), schema) as Record<string, unknown>;
-      }
-      const { fields, ...reading } = read(prompt, questionIn(prompt));
+      const { fields, ...reading } = read(prompt);
       return schema ? (conform({ ...reading, fields }, schema) as Record<string, unknown>) : reading;
     },
   };

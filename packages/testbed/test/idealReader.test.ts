@@ -50,3 +50,20 @@ test('search finds words in scripts without spaces', () => {
   const pages = ['河流经过城市', '这家公司生产自行车'].map((text) => ({ id: text, title: '', lang: 'zh', text }));
   expect(createSearchIndex(pages).search('哪家公司', 5)).toEqual([pages[1]]);
 });
+
+test('an earlier finding after the passages is not taken for the last of them', () => {
+  const { findings } = reader.reply(promptWith('[1] Nothing.', '', `A. ${first}`, `[2] ${first}`));
+  expect(findings).toEqual([{ statement: first, passages: [2] }]);
+});
+
+test('asked to plan, the reader lists the questions that the topic holds', () => {
+  const parts = corpus.questions.slice(0, 2).map(({ question }) => question);
+  expect(reader.reply(`Question: ${parts.join(' ')}`).nextQueries.toSorted()).toEqual(parts.toSorted());
+});
+
+test('a field has a value only once its sentence is shown', () => {
+  const values = { type: 'array', items: { properties: { value: {}, passages: { items: {} } } } };
+  const schema = { properties: { fields: { properties: { town: values, founded: values } } } };
+  const reply = reader.reply(`${corpus.questions[0].question}\n[3] ${first}`, schema);
+  expect(reply.fields).toEqual({ town: [{ value: company(0).town, passages: [3] }], founded: [] });
+});
