@@ -1,4 +1,79 @@
+import type { BlankReason } from './fields.ts';
+import type { Citation } from './session.ts';
+
+/** A citation in waiting. Its `index` is the number that the model knows it by, unique in the session. */
+export interface Passage extends Citation {
+  /** The heading or table header that it stands under. */
+  section?: string;
+  /** The question's terms that its page holds anywhere: a statement may name what the passage calls "it". */
+  pageTerms?: string[];
+  /** How much of the question it covers, from 0 to 1. */
+  relevance?: number;
+}
+
+export interface Finding {
+  statement: string;
+  passages: number[];
+  /** The statement is the passage itself, since no model wrote one. */
+  quoted?: true;
+}
+
+export type Scalar = string | number | boolean;
+
+/** A supported value of a field. A field that is not a list and has several is in conflict. */
+export interface Claim {
+  field: string;
+  value: Scalar;
+  passages: number[];
+}
+
+/** One line of inquiry: the question itself, or a sub-question of a report. */
+export interface Topic {
+  question: string;
+  /** `open` while it is researched; `answered` when the model says so and all its statements held. */
+  state: 'open' | 'answered' | 'closed';
+  /** This iteration's new queries. */
+  queries: string[];
+  /** Results that are not yet read, best first. */
+  unread: string[];
+  /** Passages for the next model call, best first. */
+  offered: number[];
+  /** Passages that the model has seen for this topic. */
+  shown: number[];
+  findings: Finding[];
+}
+
 /** What the stages keep between steps. Plain JSON, and never shown by the API. */
 export interface Work {
-  nextQueries: string[];
+  topics: Topic[];
+  /** The passages that something points at. Empty once the session is completed: its citations hold them. */
+  passages: Passage[];
+  lastNumber: number;
+  claims: Claim[];
+  /** Results that were unreadable, or copies of another page. */
+  skipped: string[];
+  /** What kept the last iteration from looking further. */
+  obstacle?: Extract<BlankReason, 'search_blocked' | 'pages_unreadable'>;
+  /** What a follow-up starts from. */
+  parent?: { question: string; findings: Finding[]; pages: string[] };
+}
+
+export function newTopic(question: string, queries = [question]): Topic {
+  return { question, state: 'open', queries, unread: [], offered: [], shown: [], findings: [] };
+}
+
+export function newWork(topics: Topic[]): Work {
+  return { topics, passages: [], lastNumber: 0, claims: [], skipped: [] };
+}
+
+export function openTopics(work: Work): Topic[] {
+  return work.topics.filter((topic) => topic.state === 'open');
+}
+
+export function passagesNumbered(work: Work, numbers: number[]): Passage[] {
+  return [...new Set(numbers)].flatMap((number) => work.passages.find((passage) => passage.index === number) ?? []);
+}
+
+export function hasEvidence(work: Work): boolean {
+  return work.claims.length > 0 || work.topics.some((topic) => topic.findings.length > 0);
 }

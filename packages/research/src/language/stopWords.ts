@@ -1,6 +1,6 @@
 // Question words and function words, folded as terms are. One list serves all languages, so a word that
 // carries meaning in another of them (German "war", Spanish "son") is left out.
-const byLanguage = {
+const lists = {
   en: `a about after also am an and any are as at be been before being both but by can could did do does during each
     for from had has have he her him his how i if in into is it its many me much my of on or our s shall she should so
     some such t than that the their them then there these they this those to was we were what when where whether which
@@ -24,4 +24,9 @@ const byLanguage = {
   zh: '的 了 是 在 和 谁 哪 什 么 吗 什么 多少 哪一 哪个 哪些 哪里 如何 为什',
 };
 
-export const stopWords: ReadonlySet<string> = new Set(Object.values(byLanguage).join(' ').split(/\s+/));
+export const stopWordsByLanguage = Object.entries(lists).map(([language, list]) => ({
+  language,
+  words: new Set(list.split(/\s+/)),
+}));
+
+export const stopWords: ReadonlySet<string> = new Set(stopWordsByLanguage.flatMap(({ words }) => [...words]));

@@ -74,3 +74,14 @@ function addDictionaryWords(terms: string[], run: string): void {
     if (isWordLike && !stopWords.has(segment)) terms.push(segment);
   }
 }
+
+/** The folded words of a text, with no stemming and none left out. */
+export function wordsOf(text: string): string[] {
+  return fold(text).match(/[\p{L}\p{N}\p{M}]+/gu) ?? [];
+}
+
+/** The share of `terms` that are in `among`; 1 when there are none to look for. */
+export function shareFound(terms: Iterable<string>, among: ReadonlySet<string>): number {
+  const wanted = [...new Set(terms)];
+  return wanted.length === 0 ? 1 : wanted.filter((term) => among.has(term)).length / wanted.length;
+}

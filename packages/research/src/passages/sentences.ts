@@ -6,11 +6,16 @@ export interface Span {
 export interface Sentence extends Span {
   /** It is the first of a paragraph. */
   opensBlock: boolean;
-  isHeading: boolean;
+  kind: 'heading' | 'row' | 'prose';
+  /** No end was found, so it was cut, and goes on in the next. */
+  isCut: boolean;
 }
 
 /** Longer runs of text are cut at a clause or a space. */
-export const LONGEST_SENTENCE = 900;
+const LONGEST_SENTENCE = 900;
+/** Thai and its neighbours have no full stop, only spaces between clauses. */
+const UNPUNCTUATED = /^.{0,40}[\u0e00-\u0eff\u1780-\u17ff]{4}/;
+const CLAUSE_CHARS = 110;
 
 const CLOSERS = String.raw`["'”’»)\]*_]{0,3}(?:\[\d{1,3}\]){0,9}`;
 // A lone line break is only wrapping, unless a heading, list item, table row or code fence follows.
@@ -26,13 +31,25 @@ export function* sentencesOf(text: string): Generator<Sentence> {
   let opensBlock = true;
   while (start < text.length) {
     const ahead = text.slice(start, start + LONGEST_SENTENCE);
-    const isHeading = /^#{1,6} /.test(ahead);
-    const length = (isHeading || ahead.startsWith('|') ? lineLength(ahead) : sentenceLength(ahead)) ?? cutLength(ahead);
+    const kind = kindOf(ahead);
+    const whole = kind === 'prose' ? sentenceLength(ahead) : lineLength(ahead);
+    const rest = whole ?? cutLength(ahead);
+    const length = kind === 'prose' && UNPUNCTUATED.test(ahead) ? clauseLength(ahead, rest) : rest;
     const end = start + ahead.slice(0, length).trimEnd().length;
-    yield { start, end, opensBlock, isHeading };
+    yield { start, end, opensBlock, kind, isCut: length < (whole ?? ahead.length) };
     start = skipSpace(text, end);
-    opensBlock = isHeading || text.slice(end, start).split('\n', 3).length > 2;
+    opensBlock = kind === 'heading' || text.slice(end, start).split('\n', 3).length > 2;
   }
+}
+
+function kindOf(ahead: string): Sentence['kind'] {
+  if (/^#{1,6} /.test(ahead)) return 'heading';
+  return /^(?:\||[^\n|]{0,120} \| )/.test(ahead) ? 'row' : 'prose';
+}
+
+function clauseLength(ahead: string, limit: number): number {
+  const space = ahead.indexOf(' ', CLAUSE_CHARS);
+  return space < 0 ? limit : Math.min(space, limit);
 }
 
 function skipSpace(text: string, from: number): number {

@@ -16,7 +16,7 @@ export function splitPassages(text: string): Span[] {
 }
 
 function belongsTo(passage: Span, sentence: Sentence): boolean {
-  if (sentence.isHeading) return false;
+  if (sentence.kind === 'heading') return false;
   if (passage.end - passage.start < SHORT_CHARS) return true;
   return !sentence.opensBlock && sentence.end - passage.start <= PASSAGE_CHARS;
 }

@@ -1,6 +1,6 @@
 import type { FieldValue } from '../fields.ts';
 import type { Citation, SessionBrief } from '../session.ts';
-import { citationMarks, escapeMarkdown, markdownLink } from './markdown.ts';
+import { citationMarks, escapeMarkdown, markdownLink } from './escape.ts';
 
 /** A session as a document: the question, the answer, its fields, and numbered sources with their quotes. */
 export function answerAsMarkdown(session: SessionBrief): string {

@@ -1,0 +1,80 @@
+import { shareFound } from '../language/terms.ts';
+import { withoutMarks } from '../prompts/withoutMarks.ts';
+import { oneLine } from '../render/escape.ts';
+import type { Finding } from '../work.ts';
+import { Assertion } from './assertion.ts';
+import type { Source } from './source.ts';
+
+/** What statements are checked against. */
+export interface Evidence {
+  question: string;
+  /** The language that the answer should be in, where it is known. */
+  language: string | null;
+  /** The passages that were in the prompt. */
+  sources: Source[];
+}
+
+/** A passage that the model did not cite must share this much of a statement's wording to be cited for it. */
+const REPOINT_TERMS = 0.6;
+const CORROBORATING_TERMS = 0.5;
+const MOST_CITATIONS = 4;
+/** Shorter text may be in a passage by chance. */
+const SHORTEST_COPY = 25;
+
+export function citedSources(numbers: number[], { sources }: Evidence): Source[] {
+  return sources.filter(({ passage }) => numbers.includes(passage.index));
+}
+
+export function numbersOf(sources: Source[]): number[] {
+  return sources.slice(0, MOST_CITATIONS).map(({ passage }) => passage.index);
+}
+
+/** The finding with the passages that bear it out, which may be others than it cited; or null if none do. */
+export function checkFinding(finding: Finding, evidence: Evidence): Finding | null {
+  const statement = oneLine(withoutMarks(finding.statement));
+  if (!/[\p{L}\p{N}]/u.test(statement)) return null;
+  const cited = citedSources(finding.passages, evidence);
+  const copies = (source: Source) => statement.length >= SHORTEST_COPY && oneLine(source.text).includes(statement);
+  if (cited.length === 1 && cited.every(copies)) return { statement, passages: numbersOf(cited) };
+
+  const assertion = new Assertion(statement, evidence.question, evidence.language);
+  const original = cited.some(copies) ? undefined : evidence.sources.find(copies);
+  const support = original ? [original] : findSupport(assertion, cited, evidence.sources);
+  return support && { statement, passages: numbersOf(support) };
+}
+
+function findSupport(assertion: Assertion, cited: Source[], all: Source[]): Source[] | null {
+  const overlap = (source: Source) => shareFound(assertion.terms, source.terms);
+  const byOverlap = (sources: Source[]) => sources.toSorted((a, b) => overlap(b) - overlap(a));
+  if (assertion.isSupportedBy(cited)) return withoutIdle(assertion, byOverlap(cited));
+  if (assertion.terms.length === 0) return null;
+
+  const others = byOverlap(all.filter((source) => !cited.includes(source)));
+  const instead = others.find((source) => overlap(source) >= REPOINT_TERMS && assertion.isSupportedBy([source]));
+  if (instead) return [instead];
+
+  // A statement that joins two steps often cites only the last. Its figures must be in the step that it cites.
+  if (!assertion.hasFiguresIn(cited)) return null;
+  const bridge = others.find(
+    (source) => cited.some((other) => other.isLinkedTo(source)) && assertion.isSupportedBy([...cited, source]),
+  );
+  return bridge ? withoutIdle(assertion, byOverlap([...cited, bridge])) : null;
+}
+
+/** Small models cite everything in sight. Keeps the passages that are needed, that agree, or that lead to those. */
+function withoutIdle(assertion: Assertion, cited: Source[]): Source[] {
+  let needed = cited;
+  for (const source of cited.toReversed()) {
+    const rest = needed.filter((other) => other !== source);
+    if (assertion.isSupportedBy(rest)) needed = rest;
+  }
+  const helps = (source: Source) =>
+    shareFound(assertion.terms, source.terms) >= CORROBORATING_TERMS
+      ? assertion.hasFiguresIn([source]) || needed.some((other) => leadsTo(source, other))
+      : needed.some((other) => leadsTo(source, other));
+  return [...needed, ...cited.filter((source) => !needed.includes(source) && helps(source))];
+}
+
+function leadsTo(source: Source, other: Source): boolean {
+  return source.passage.sourceUrl !== other.passage.sourceUrl && source.isLinkedTo(other);
+}

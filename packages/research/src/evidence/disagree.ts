@@ -1,0 +1,26 @@
+import { shareFound, termsOf } from '../language/terms.ts';
+import type { Finding } from '../work.ts';
+import { bearsOut, figuresIn, quantitiesIn } from './quantities.ts';
+
+const SAME_WORDING = 0.75;
+
+/**
+ * Whether two findings say the same thing but for one figure. The model is asked to point out disagreement
+ * itself; this catches the commonest kind when it does not.
+ */
+export function disagree(a: Finding, b: Finding): boolean {
+  if (a.passages.some((number) => b.passages.includes(number))) return false;
+  const wording = ({ statement }: Finding) => new Set(termsOf(statement).filter((term) => !/^\d/.test(term)));
+  const [first, second] = [wording(a), wording(b)];
+  if (Math.min(shareFound(first, second), shareFound(second, first)) < SAME_WORDING) return false;
+  return differsInOneFigure(a, b) && differsInOneFigure(b, a) && sameNames(a, second) && sameNames(b, first);
+}
+
+function differsInOneFigure(finding: Finding, other: Finding): boolean {
+  const figures = figuresIn(other.statement);
+  return quantitiesIn(finding.statement).filter((quantity) => !bearsOut(figures, quantity)).length === 1;
+}
+
+function sameNames({ statement }: Finding, otherTerms: Set<string>): boolean {
+  return shareFound(termsOf(statement.match(/\p{Lu}\p{L}*/gu)?.join(' ') ?? ''), otherTerms) === 1;
+}

@@ -1,0 +1,146 @@
+import { fold } from '../language/terms.ts';
+import { cardinals, monthOf, otherNumberWords, scales } from './numberWords.ts';
+
+/** A number as it was written. "1,200" has two readings, since the comma may be a decimal one. */
+interface Reading {
+  value: number;
+  /** How far a source's figure may lie from it: "1.2 million" is a fair rounding of 1,234,567. */
+  slack: number;
+}
+
+export type Quantity = Reading[];
+
+/** The numbers and dates that a passage can bear out. */
+export interface Figures {
+  numbers: number[];
+  months: Set<number>;
+  /** Month and day, as `9-4`. */
+  days: Set<string>;
+}
+
+const ZEROS = [0x660, 0x6f0, 0x966, 0x9e6, 0xe50];
+const NUMERAL = String.raw`\d{1,3}(?:[ '’]\d{3}(?!\d)){1,6}(?:[.,]\d{1,9})?|\d{1,30}(?:[.,]\d{1,30}){0,6}`;
+const TOKEN = new RegExp(
+  String.raw`${NUMERAL}|[百千]万|\p{sc=Han}|[만억]|ล้าน|แสน|หมื่น|พัน|(?:(?!\p{sc=Han})[\p{L}\p{M}])+|[^\s-]`,
+  'gu',
+);
+const ISO_DATE = /\b(\d{4})[-/](\d\d?)[-/](\d\d?)\b/g;
+const LOCAL_DATE = /\b(\d\d?)[./](\d\d?)[./](\d{4})\b/g;
+
+function plainDigits(text: string): string {
+  return fold(text)
+    .replace(/[٠-٩۰-۹०-९০-৯๐-๙]/g, (digit) => {
+      const code = digit.charCodeAt(0);
+      return String(code - (ZEROS.findLast((zero) => zero <= code) ?? code));
+    })
+    .replaceAll('٫', '.')
+    .replaceAll('٬', ',');
+}
+
+function tokensOf(text: string): string[] {
+  return plainDigits(text).replace(LOCAL_DATE, '$1 / $2 / $3').match(TOKEN) ?? [];
+}
+
+/** The numbers that a statement commits to. */
+export function quantitiesIn(statement: string): Quantity[] {
+  return quantitiesOf(tokensOf(statement), (word) => cardinals.get(word));
+}
+
+function quantitiesOf(tokens: string[], valueOfWord: (word: string) => number | undefined): Quantity[] {
+  const quantities: Quantity[] = [];
+  for (let at = 0; at < tokens.length; at++) {
+    const token = tokens[at] ?? '';
+    let spelled = valueOfWord(token);
+    if (spelled === undefined && !/^\d/.test(token)) continue;
+    const units = tokens[at + 1] === 'one' ? 1 : (valueOfWord(tokens[at + 1] ?? '') ?? 0);
+    if (spelled !== undefined && spelled >= 20 && units > 0 && units < 10) {
+      spelled += units;
+      at++;
+    }
+    const plain = spelled === undefined ? readingsOf(token) : [{ value: spelled, decimals: 0 }];
+    const { factor, isCertain } = scaleAt(tokens, at + 1);
+    const scaled = plain.map(({ value, decimals }) => ({
+      value: value * factor,
+      slack: factor > 1 ? factor / 10 ** decimals / 2 : 0,
+    }));
+    quantities.push(isCertain ? scaled : [...scaled, ...plain.map(({ value }) => ({ value, slack: 0 }))]);
+  }
+  return quantities;
+}
+
+/** "Two hundred thousand" multiplies twice. A lone letter may be a unit instead: 5 m. */
+function scaleAt(tokens: string[], at: number): { factor: number; isCertain: boolean } {
+  const word = tokens[at] ?? '';
+  const factor = scales.get(word);
+  if (!factor) return { factor: 1, isCertain: true };
+  return { factor: factor * (scales.get(tokens[at + 1] ?? '') ?? 1), isCertain: !/^[a-z]$/.test(word) };
+}
+
+function readingsOf(numeral: string): { value: number; decimals: number }[] {
+  const parts = numeral.split(/[ '’.,]/);
+  const last = parts.at(-1) ?? '';
+  const whole = { value: Number(parts.join('')), decimals: 0 };
+  if (parts.length === 1) return [whole];
+  const fraction = { value: Number(`${parts.slice(0, -1).join('')}.${last}`), decimals: last.length };
+  const marks = numeral.replace(/\d/g, '');
+  if (!/[.,]$/.test(marks)) return [whole];
+  if (last.length !== 3 || parts[0] === '0' || marks.at(-1) !== marks[0]) return [fraction];
+  return parts.length === 2 ? [whole, fraction] : [whole];
+}
+
+export function figuresIn(passage: string): Figures {
+  const tokens = tokensOf(passage);
+  const valueOfWord = (word: string) => cardinals.get(word) ?? otherNumberWords.get(word);
+  const numbers = quantitiesOf(tokens, valueOfWord).flatMap((readings) => readings.map(({ value }) => value));
+  for (const [at, token] of tokens.entries()) {
+    // "In 1998 200 people" is two numbers, "a million" is one, and "5 to 6 million" starts at five million.
+    if (/^\d+ \d/.test(token)) numbers.push(...token.split(' ').map(Number));
+    if (tokens[at - 1] === 'a' && scales.has(token)) numbers.push(scaleAt(tokens, at).factor);
+    const upper = /^(?:to|and|or|–)$/.test(tokens[at + 1] ?? '') ? at + 2 : at + 1;
+    if (/^\d/.test(token) && /^\d/.test(tokens[upper] ?? '')) {
+      numbers.push(...readingsOf(token).map(({ value }) => value * scaleAt(tokens, upper + 1).factor));
+    }
+  }
+  for (const [, century, , year] of passage.matchAll(/\b(\d\d)(\d\d)[–/-](\d\d)\b(?!-)/g))
+    numbers.push(Number(`${century}${year}`));
+  const dates = datesIn(passage).flat();
+  const months = new Set([...dates.map(({ month }) => month), ...tokens.flatMap((token) => monthOf(token) ?? [])]);
+  return { numbers: [...numbers, ...months], months, days: new Set(dates.map(({ month, day }) => `${month}-${day}`)) };
+}
+
+/** The readings of one date: 4/9/1998 has two. */
+export type DateMention = { month: number; day: number | null }[];
+
+/** The months, with their days, that a text gives as dates. Years are checked as numbers. */
+export function datesIn(text: string): DateMention[] {
+  const plain = plainDigits(text);
+  const numeric = (month = '', day = '') => ({ month: Number(month), day: day ? Number(day) : null });
+  const dates: DateMention[] = [
+    ...[...plain.matchAll(ISO_DATE)].map(([, , month, day]) => [numeric(month, day)]),
+    ...[...plain.matchAll(LOCAL_DATE)].map(([, a, b]) => [numeric(a, b), numeric(b, a)]),
+    ...[...plain.matchAll(/(\d\d?) ?[月월] ?(?:(\d\d?) ?[日일])?/g)].map(([, month, day]) => [numeric(month, day)]),
+  ];
+  const words = (plain.match(/\d+|[\p{L}\p{M}]+/gu) ?? []).filter(
+    (word) => !/^(?:st|nd|rd|th|er|o|of|de|the)$/.test(word),
+  );
+  for (const [at, word] of words.entries()) {
+    const month = monthOf(word);
+    const around = [words[at - 1], words[at + 1]].map(Number).filter((number) => number > 0);
+    if (!month || around.length === 0) continue;
+    const days = around.filter((number) => number <= 31);
+    dates.push(days.length > 0 ? days.map((day) => ({ month, day })) : [{ month, day: null }]);
+  }
+  return dates;
+}
+
+export function bearsOut(figures: Figures, quantity: Quantity): boolean {
+  return quantity.some(({ value, slack }) =>
+    figures.numbers.some((number) => Math.abs(number - value) <= slack + value * Number.EPSILON * 4),
+  );
+}
+
+export function bearsOutDate(figures: Figures, date: DateMention): boolean {
+  return date.some(({ month, day }) =>
+    day === null ? figures.months.has(month) : figures.days.has(`${month}-${day}`),
+  );
+}

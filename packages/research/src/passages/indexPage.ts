@@ -1,0 +1,89 @@
+import { LRUCache } from 'lru-cache';
+import { termsOf } from '../language/terms.ts';
+import type { Page } from '../ports.ts';
+import type { Pacer } from './pacer.ts';
+import { type Span, sentencesOf } from './sentences.ts';
+
+/** A heading, or a table's header row: what the sentences under it are about. */
+export interface Section {
+  label: string;
+  terms: Set<string>;
+}
+
+export interface IndexedSentence extends Span {
+  paragraph: number;
+  isCut: boolean;
+  termCount: number;
+  section: Section | null;
+}
+
+interface TextIndex {
+  text: string;
+  sentences: IndexedSentence[];
+  /** The positions in `sentences` at which each term occurs, rising. */
+  postings: Map<string, number[]>;
+}
+
+export interface IndexedPage extends Page, TextIndex {
+  titleTerms: Set<string>;
+}
+
+const CACHED_CHARS = 8_000_000;
+const ENTRY_OVERHEAD_CHARS = 500;
+const LABEL_CHARS = 160;
+
+// Later iterations, and a batch's other rows, read the same pages again.
+const recent = new LRUCache<string, TextIndex>({
+  maxSize: CACHED_CHARS,
+  sizeCalculation: ({ text }) => text.length + ENTRY_OVERHEAD_CHARS,
+});
+
+export async function indexPage(page: Page, pacer: Pacer): Promise<IndexedPage> {
+  let index = recent.get(page.url);
+  if (index?.text !== page.text) {
+    index = await indexText(page.text, pacer);
+    recent.set(page.url, index);
+  }
+  // "Mercury (planet)" and "Mercury | NASA" are both about Mercury.
+  const [titleProper = ''] = page.title.slice(0, LABEL_CHARS).split(/ [(|–—-] ?/, 1);
+  return { ...page, ...index, titleTerms: new Set(termsOf(titleProper)) };
+}
+
+async function indexText(text: string, pacer: Pacer): Promise<TextIndex> {
+  const index: TextIndex = { text, sentences: [], postings: new Map() };
+  let paragraph = 0;
+  let heading: Section | null = null;
+  let tableHeader: Section | null = null;
+  for (const { start, end, opensBlock, kind, isCut } of sentencesOf(text)) {
+    if (pacer.isDue()) await pacer.rest();
+    const sentence = text.slice(start, end);
+    const terms = termsOf(sentence);
+    const isRow = kind === 'row';
+    const isHeading = kind === 'heading';
+    if (opensBlock) paragraph++;
+    if (opensBlock || !isRow) tableHeader = null;
+    if (isHeading) heading = sectionOf(sentence.replace(/^#+ /, ''));
+    if (terms.length === 0 || (isHeading && terms.length < STATEMENT_TERMS)) continue;
+    addPostings(index, terms);
+    index.sentences.push({ start, end, paragraph, isCut, termCount: terms.length, section: tableHeader ?? heading });
+    if (isRow) tableHeader ??= sectionOf(`${heading?.label ?? ''} ${sentence}`);
+  }
+  return index;
+}
+
+/** A heading this long, such as a headline, says something by itself. */
+const STATEMENT_TERMS = 6;
+
+function sectionOf(text: string): Section {
+  const label = text.trim().slice(0, LABEL_CHARS);
+  return { label, terms: new Set(termsOf(label)) };
+}
+
+function addPostings({ postings, sentences }: TextIndex, terms: string[]): void {
+  const position = sentences.length;
+  for (const term of terms) {
+    const positions = postings.get(term);
+    if (!positions) postings.set(term, [position]);
+    else if (positions.at(-1) !== position) positions.push(position);
+  }
+}

@@ -1,0 +1,42 @@
+import type { FieldSpec } from '../fields.ts';
+
+type Schema = Record<string, unknown>;
+
+const text = { type: 'string', maxLength: 1_000 };
+const LIST_VALUES = 20;
+export const NOTHING_REPLACED = 'none';
+
+function object(properties: Record<string, Schema>): Schema {
+  return { type: 'object', properties, required: Object.keys(properties), additionalProperties: false };
+}
+
+// Without a bound, a small model may repeat items until its output is cut off.
+function list(items: Schema, maxItems: number): Schema {
+  return { type: 'array', items, maxItems };
+}
+
+const passages = list({ type: 'integer' }, 4);
+
+export interface ReplyShape {
+  findings: number;
+  queries: number;
+  fields: FieldSpec[];
+  /** The labels of the earlier findings that one of this reply may replace. */
+  replaceable: string[];
+}
+
+export function replySchema({ findings, queries, fields, replaceable }: ReplyShape): Schema {
+  const replaces = replaceable.length > 0 && { replaces: { type: 'string', enum: [NOTHING_REPLACED, ...replaceable] } };
+  return object({
+    findings: list(object({ statement: text, passages, ...replaces }), findings),
+    ...(fields.length > 0 && { fields: object(Object.fromEntries(fields.map((spec) => [spec.name, valuesOf(spec)]))) }),
+    complete: { type: 'boolean' },
+    nextQueries: list(text, queries),
+  });
+}
+
+/** No value means not found, and two for a field that is no list mean that the sources conflict. */
+function valuesOf(spec: FieldSpec): Schema {
+  const value = { type: spec.type === 'date' ? 'string' : spec.type, ...(spec.enum && { enum: spec.enum }) };
+  return list(object({ value, passages }), spec.list ? LIST_VALUES : 2);
+}

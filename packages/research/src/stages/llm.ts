@@ -1,0 +1,88 @@
+import { finish } from '../answers/finish.ts';
+import { quotesFor } from '../answers/quotes.ts';
+import { asFailure, Failure } from '../failure.ts';
+import type { StageFunction } from '../ports.ts';
+import { Adviser } from '../prompts/adviser.ts';
+import type { SessionRecord } from '../records.ts';
+import { isLastAttempt } from '../retryPolicy.ts';
+import { hasEvidence, newTopic, openTopics } from '../work.ts';
+import { beginIteration, currentIteration, type Draft, draftOf, record } from './draft.ts';
+import { readTopic, showPassages } from './readTopic.ts';
+import { refine } from './refine.ts';
+import { planReport, summariseReport } from './report.ts';
+import { wouldEndSession } from './wouldEndSession.ts';
+
+/** Has the model read the new passages, then ends the session or sends it round again. */
+export const llmStage: StageFunction = async (session, { model }, call) => {
+  const draft = draftOf(session);
+  const isUnplanned = draft.work.topics.length === 0;
+  if (!model) {
+    if (!isUnplanned) return finishWithQuotes(draft, true);
+    draft.work.topics = [newTopic(draft.query)];
+    return { ...draft, stage: 'search' };
+  }
+
+  const adviser = new Adviser(model, call, draft.usage, session.attempts > 0);
+  try {
+    return await (isUnplanned ? planReport(draft, adviser) : iterate(draft, adviser));
+  } catch (error) {
+    call.signal.throwIfAborted();
+    return salvage(session, draft, asFailure(error));
+  }
+};
+
+async function iterate(draft: Draft, adviser: Adviser): Promise<SessionRecord> {
+  const { work } = draft;
+  for (const topic of openTopics(work)) {
+    const hadPassages = topic.offered.length > 0;
+    const suggested = hadPassages ? await readTopic(draft, topic, adviser) : [];
+    if (topic.state === 'open') refine(draft, topic, suggested, hadPassages);
+  }
+  const open = openTopics(work);
+  if (open.length === 0) return finish(draft, draft.report ? await summariseReport(draft, adviser) : []);
+
+  const queries = open.flatMap((topic) => topic.queries);
+  currentIteration(draft).refinedQuery = queries[0] ?? null;
+  forgetUncitedPassages(draft);
+  delete work.obstacle;
+  if (queries.length > 0) return { ...draft, stage: 'search' };
+  // With no new query there are still unread results and unseen passages.
+  beginIteration(draft);
+  return { ...draft, stage: 'scrape' };
+}
+
+function forgetUncitedPassages({ work }: Draft): void {
+  const citing = [...work.topics.flatMap((topic) => topic.findings), ...work.claims, ...(work.parent?.findings ?? [])];
+  const cited = new Set(citing.flatMap(({ passages }) => passages));
+  work.passages = work.passages.filter(({ index }) => cited.has(index));
+}
+
+/** A model that keeps timing out leaves its passages as quotes, and a late failure leaves the findings so far. */
+function salvage(session: SessionRecord, draft: Draft, failure: Failure): SessionRecord {
+  const { kind, code, message } = failure;
+  const keepsTimingOut = code === 'model_timeout' && isLastAttempt(session);
+  const canQuote = keepsTimingOut && openTopics(draft.work).some((topic) => quotesFor(draft.work, topic).length > 0);
+  if (canQuote || (hasEvidence(draft.work) && wouldEndSession(session, failure))) {
+    record(draft, [{ stage: 'llm', code, message }]);
+    return canQuote ? finishWithQuotes(draft, !hasEvidence(draft.work)) : finish(draft, []);
+  }
+  const options = { ...failure.options };
+  const spent = {
+    modelCalls: draft.usage.modelCalls - session.usage.modelCalls,
+    promptTokens: draft.usage.promptTokens - session.usage.promptTokens,
+    outputTokens: draft.usage.outputTokens - session.usage.outputTokens,
+  };
+  throw new Failure(kind, code, message, Object.assign(options, { spent }));
+}
+
+function finishWithQuotes(draft: Draft, isAllQuotes: boolean): SessionRecord {
+  for (const topic of openTopics(draft.work)) {
+    const quotes = quotesFor(draft.work, topic);
+    showPassages(
+      draft,
+      quotes.flatMap(({ passages }) => passages),
+    );
+    topic.findings.push(...quotes);
+  }
+  return { ...finish(draft, []), answerMode: isAllQuotes ? 'quotes' : 'model' };
+}

@@ -1,0 +1,59 @@
+import { fieldWords } from '../evidence/checkClaim.ts';
+import { namesSubject } from '../evidence/subject.ts';
+import { termsOf, wordsOf } from '../language/terms.ts';
+import { MOST_QUERIES } from '../prompts/requests.ts';
+import { withoutMarks } from '../prompts/withoutMarks.ts';
+import { oneLine } from '../render/escape.ts';
+import type { Topic } from '../work.ts';
+import { type Draft, searchedSoFar } from './draft.ts';
+import { missingFields } from './missingFields.ts';
+
+const QUERY_CHARS = 300;
+const FIELDS_A_QUERY = 3;
+const FIELD_WORDS = 6;
+
+/** Sets a topic's next queries, or closes it when the iterations are used up or nothing new is left to try. */
+export function refine(draft: Draft, topic: Topic, suggested: string[], hadPassages: boolean): void {
+  const isBlocked = draft.work.obstacle === 'search_blocked';
+  if (draft.iterations.length >= draft.maxIterations || isBlocked) {
+    topic.state = 'closed';
+    return;
+  }
+  const own = hadPassages ? [] : [keywordsOf(topic.question)];
+  topic.queries = [
+    ...newQueries(draft, [...suggested, ...own]).slice(0, MOST_QUERIES),
+    ...newQueries(draft, fieldQueries(draft)).slice(0, MOST_QUERIES),
+  ];
+  topic.queries = newQueries(draft, topic.queries);
+  if (topic.queries.length === 0 && topic.unread.length === 0 && !hadPassages) topic.state = 'closed';
+}
+
+/** Cleans the queries, keeps the row's subject in each, and leaves out those that were tried. */
+export function newQueries(draft: Draft, queries: string[]): string[] {
+  const { subject } = draft;
+  const keyOf = (query: string) => wordsOf(query).sort().join(' ');
+  const tried = new Set(['', ...searchedSoFar(draft).map(keyOf)]);
+  return queries
+    .map((query) => oneLine(withoutMarks(query)).slice(0, QUERY_CHARS))
+    .filter((query) => keyOf(query) !== '')
+    .map((query) => (subject && !namesSubject(query, subject) ? `${subject} ${query}` : query))
+    .filter((query) => !tried.has(keyOf(query)) && tried.add(keyOf(query)));
+}
+
+/** The question without its small words, for a search that found nothing of use. */
+export function keywordsOf(question: string): string {
+  return question
+    .split(/[\s?¿!,;"]+/)
+    .filter((word) => termsOf(word).length > 0)
+    .join(' ');
+}
+
+function fieldQueries(draft: Draft): string[] {
+  const about = draft.subject ?? keywordsOf(draft.query);
+  const wanted = missingFields(draft).map((spec) =>
+    keywordsOf(fieldWords(spec)).split(' ').slice(0, FIELD_WORDS).join(' '),
+  );
+  // A few fields get a query each, and many share them.
+  const size = Math.min(FIELDS_A_QUERY, Math.ceil(wanted.length / MOST_QUERIES));
+  return wanted.flatMap((_, at) => (at % size === 0 ? `${about} ${wanted.slice(at, at + size).join(' ')}` : []));
+}

@@ -1,0 +1,43 @@
+import { checkFinding } from '../evidence/checkFinding.ts';
+import { mergeFindings } from '../evidence/merge.ts';
+import type { Adviser } from '../prompts/adviser.ts';
+import { MOST_SUB_QUESTIONS, planRequest, summaryRequest } from '../prompts/requests.ts';
+import type { SessionRecord } from '../records.ts';
+import { type Finding, newTopic, passagesNumbered } from '../work.ts';
+import type { Draft } from './draft.ts';
+import { evidenceOf } from './readTopic.ts';
+import { newQueries } from './refine.ts';
+
+/** A report starts with sub-questions. They are researched side by side, each as a topic. */
+export async function planReport(draft: Draft, adviser: Adviser): Promise<SessionRecord> {
+  const { query: question, language, work } = draft;
+  const reply = await adviser.ask(planRequest({ question, language, ...(work.parent && { parent: work.parent }) }));
+  const subQuestions = newQueries(draft, reply.nextQueries).slice(0, MOST_SUB_QUESTIONS);
+  work.topics = (subQuestions.length > 0 ? subQuestions : [question]).map((each) => newTopic(each));
+  return { ...draft, stage: 'search' };
+}
+
+/** The summary's statements, checked like any others. */
+export async function summariseReport(draft: Draft, adviser: Adviser): Promise<Finding[]> {
+  const findings = draft.work.topics.flatMap((topic) => topic.findings);
+  if (findings.length < 2) return [];
+  const { reply, passages } = await adviser.askWithPassages(
+    {
+      question: draft.query,
+      language: draft.language,
+      findings,
+      passages: passagesNumbered(
+        draft.work,
+        findings.flatMap((finding) => finding.passages),
+      ),
+      fields: [],
+      searched: [],
+    },
+    summaryRequest,
+  );
+  const evidence = evidenceOf(draft, passages);
+  return mergeFindings(
+    [],
+    reply.findings.flatMap((finding) => checkFinding(finding, evidence) ?? []),
+  );
+}

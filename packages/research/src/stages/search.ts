@@ -1,0 +1,63 @@
+import { asFailure, type Failure } from '../failure.ts';
+import type { SearchAnswer, StageFunction } from '../ports.ts';
+import { hasEvidence, openTopics } from '../work.ts';
+import { beginIteration, type Draft, draftOf, record } from './draft.ts';
+import { wouldEndSession } from './wouldEndSession.ts';
+
+/** Runs the open topics' queries, and lines up their results for reading. */
+export const searchStage: StageFunction = async (session, { searcher }, call) => {
+  const draft = draftOf(session);
+  const topics = openTopics(draft.work);
+  const queries = [...new Set(topics.flatMap((topic) => topic.queries))];
+  const { topK, language, safeSearch, includeDomains, excludeDomains } = session;
+  const outcomes = await Promise.allSettled(
+    queries.map((query) =>
+      searcher.search({ query, topK, language, safeSearch, includeDomains, excludeDomains }, call),
+    ),
+  );
+  call.signal.throwIfAborted();
+
+  const answers = new Map<string, SearchAnswer>();
+  for (const [position, outcome] of outcomes.entries()) {
+    if (outcome.status === 'fulfilled') answers.set(queries[position] as string, outcome.value);
+    else goOnWithout(draft, asFailure(outcome.reason));
+  }
+  recordAnswers(draft, answers);
+  for (const topic of topics) {
+    const rankings = topic.queries.map((query) => answers.get(query)?.results.map(({ url }) => url) ?? []);
+    topic.unread = [...new Set([...interleave(rankings), ...topic.unread])];
+  }
+  return { ...draft, stage: 'scrape' };
+};
+
+/** A failed search fails the step. Only when that would lose findings for good does the session go on instead. */
+function goOnWithout(draft: Draft, failure: Failure): void {
+  if (!hasEvidence(draft.work) || !wouldEndSession(draft, failure)) throw failure;
+  record(draft, [
+    ...(failure.options.details ?? []),
+    { stage: 'search', code: failure.code, message: failure.message },
+  ]);
+  draft.work.obstacle = 'search_blocked';
+}
+
+function recordAnswers(draft: Draft, answers: Map<string, SearchAnswer>): void {
+  const iteration = beginIteration(draft);
+  const results = interleave([...answers.values()].map((answer) => answer.results));
+  iteration.queries = [...answers.keys()];
+  iteration.searchResults = [...new Map(results.map((result) => [result.url, result])).values()];
+  draft.usage.searches += answers.size;
+  for (const { provider, passedOver } of answers.values()) {
+    if (passedOver.length === 0) continue;
+    draft.searchFallbacks = [...new Set([...draft.searchFallbacks, provider])];
+    record(
+      draft,
+      passedOver.map(({ code, message }) => ({ stage: 'search', code, message })),
+    );
+  }
+}
+
+/** The first of each list, then the second of each, and so on. */
+function interleave<T>(lists: T[][]): T[] {
+  const longest = Math.max(0, ...lists.map((list) => list.length));
+  return Array.from({ length: longest }, (_, place) => lists.flatMap((list) => list.slice(place, place + 1))).flat();
+}
