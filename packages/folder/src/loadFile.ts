@@ -1,0 +1,95 @@
+import { hash } from 'node:crypto';
+import { constants } from 'node:fs';
+import { open } from 'node:fs/promises';
+import { extname, join } from 'node:path';
+import { asFailure } from '@footnote/research/failure';
+import { termsOf } from '@footnote/research/language/terms';
+import { Pacer } from '@footnote/research/passages/pacer';
+import { splitPassages } from '@footnote/research/passages/splitPassages';
+import type { Document, DocumentParser } from '@footnote/research/ports';
+import { type Problem, stampOf, typeOf, UNSUPPORTED, unreadable } from './files.ts';
+
+export interface LoadOptions {
+  root: string;
+  parser: DocumentParser;
+  maxFileBytes: number;
+  signal: AbortSignal;
+}
+
+export interface Content {
+  document: Document;
+  /** The terms of the file's name and title, which count in each of its passages. */
+  nameTerms: string;
+  passages: { start: number; terms: string }[];
+}
+
+export interface LoadedFile {
+  path: string;
+  /** Empty if the file must be looked at again even though it seems unchanged. */
+  stamp: string;
+  /** Of its bytes. Empty if it has a problem. */
+  digest: string;
+  /** Neither is set if the bytes are the ones already indexed. */
+  content?: Content;
+  problem?: Problem;
+}
+
+/** File times are as coarse as two seconds, so a second edit that soon after the first may leave the same stamp. */
+const SETTLE_MS = 2_000;
+const NAME_TERMS = 16;
+/** What was a plain file when listed may since have become a link or a pipe. */
+const PLAIN_FILE_ONLY = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
+
+/** Reads a file into what the index keeps of it. It rejects only on abort: any other fault becomes its `problem`. */
+export async function loadFile(
+  path: string,
+  knownDigest: string | undefined,
+  options: LoadOptions,
+): Promise<LoadedFile> {
+  const { root, parser, maxFileBytes, signal } = options;
+  const skipped = (stamp: string, problem: Problem) => ({ path, stamp, digest: '', problem });
+  const type = typeOf(path);
+  if (!type) return skipped('', UNSUPPORTED);
+
+  const read = await readBytes(join(root, path), maxFileBytes).catch(unreadable);
+  if ('code' in read) return skipped('', read);
+  const { bytes, stamp } = read;
+  const digest = hash('sha256', bytes, 'base64');
+  if (digest === knownDigest) return { path, stamp, digest };
+
+  try {
+    const document = await parser.parse({ bytes, type }, signal);
+    if (!document.text.trim()) return skipped(stamp, { code: 'no_text', reason: 'It holds no text.' });
+    return { path, stamp, digest, content: await contentOf(path, document, signal) };
+  } catch (error) {
+    signal.throwIfAborted();
+    const { kind, code, message } = asFailure(error);
+    return skipped(kind === 'permanent' ? stamp : '', { code, reason: message });
+  }
+}
+
+async function readBytes(file: string, maxBytes: number): Promise<{ bytes: Buffer; stamp: string } | Problem> {
+  const handle = await open(file, PLAIN_FILE_ONLY);
+  try {
+    const stats = await handle.stat();
+    if (!stats.isFile()) return UNSUPPORTED;
+    if (stats.size > maxBytes)
+      return { code: 'too_large', reason: `The limit for a file is ${maxBytes / 2 ** 20} MB.` };
+    const isSettled = Math.abs(Date.now() - stats.ctimeMs) > SETTLE_MS;
+    return { bytes: await handle.readFile(), stamp: isSettled ? stampOf(stats) : '' };
+  } finally {
+    await handle.close();
+  }
+}
+
+async function contentOf(path: string, document: Document, signal: AbortSignal): Promise<Content> {
+  const names = path.slice(0, -extname(path).length).split('/').reverse();
+  const nameTerms = [...new Set(termsOf([document.title.slice(0, 200), ...names].join(' ')))].slice(0, NAME_TERMS);
+  const passages: Content['passages'] = [];
+  const pacer = new Pacer(signal);
+  for (const { start, end } of splitPassages(document.text)) {
+    if (pacer.isDue()) await pacer.rest();
+    passages.push({ start, terms: termsOf(document.text.slice(start, end)).join(' ') });
+  }
+  return { document, nameTerms: nameTerms.join(' '), passages };
+}
