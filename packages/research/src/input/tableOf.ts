@@ -7,10 +7,6 @@ import { counted, nameGiver } from './names.ts';
 /** The one column of a table that came as a plain list of questions. */
 export const QUESTION_COLUMN = 'question';
 
-// Every row is stored with its column names, so a small file can stand for a huge table.
-const MAX_CELLS = 10_000_000;
-const MAX_TABLE_CHARS = 3 * limits.fileBytes;
-
 /** Collects rows, and refuses as soon as one takes the table past a limit. */
 export class TableBuilder {
   private readonly columns = new Map<string, Column>();
@@ -33,8 +29,8 @@ export class TableBuilder {
     const index = this.rows.length;
     checkRowCount(index + 1);
     this.chars += checkJsonSize(cells, limits.rowChars, place);
-    if ((index + 1) * this.columns.size > MAX_CELLS) throw tooLarge(`${counted(MAX_CELLS)} cells`);
-    if (this.chars > MAX_TABLE_CHARS) throw tooLarge(`${counted(MAX_TABLE_CHARS)} characters`);
+    checkCellCount((index + 1) * this.columns.size);
+    if (this.chars > limits.tableChars) throw tooLarge(`${counted(limits.tableChars)} characters`);
     this.rows.push(dates.length > 0 ? { index, cells, dates } : { index, cells });
   }
 
@@ -48,6 +44,10 @@ export class TableBuilder {
 
 export function checkRowCount(count: number): void {
   if (count > limits.rows) throw tooLarge(`${counted(limits.rows)} rows`);
+}
+
+export function checkCellCount(count: number): void {
+  if (count > limits.cells) throw tooLarge(`${counted(limits.cells)} cells`);
 }
 
 export function checkColumnCount(count: number): void {

@@ -2,7 +2,7 @@
 import { Refusal } from '../failure.ts';
 import { limits } from '../limits.ts';
 import type { Column, Row } from '../table.ts';
-import { cellOf, cellText } from './cellText.ts';
+import { cellOf, cellText, readsAsQuestion } from './cellText.ts';
 import { counted, foldName, listed, quoted } from './names.ts';
 
 export interface QuestionOptions {
@@ -25,6 +25,14 @@ type Part = string | Column;
 /** An escaped brace, `{{column}}` as mail-merge tools write it, or `{column}`. */
 const TOKEN = /\\([{}])|\{\{([^{}]*)\}\}|\{([^{}]*)\}/g;
 
+/** What a spreadsheet shows where a formula gave no value. */
+const FORMULA_ERROR = /^#(N\/A|REF!|VALUE!|NAME\?|DIV\/0!|NUM!|NULL!)$/;
+
+/** The column names that a template asks for, as typed. */
+export function placeholdersOf(template: string): string[] {
+  return [...template.matchAll(TOKEN)].flatMap(([, , doubled, single]) => doubled ?? single ?? []);
+}
+
 export function isQuestionHeader(header: string): boolean {
   return ['question', 'query', 'questions', 'queries'].includes(foldName(header));
 }
@@ -42,16 +50,21 @@ export function questionMaker(columns: Column[], options: QuestionOptions = {}):
     const fill = (column: Column) => texts.get(column) || (template ? `{${column.name}}` : '');
     const query = parts.map((part) => (typeof part === 'string' ? part : fill(part))).join('');
     const empty = needed.filter((column) => !texts.get(column));
+    const subjectText = (subject && texts.get(subject)) || null;
+    // A page must name the subject, and none would name a cell that holds a whole question.
+    const isWholeQuestion =
+      subject && !options.subject && isQuestionHeader(subject.name) && readsAsQuestion(subjectText ?? '');
     return {
       query: query.slice(0, limits.questionChars),
-      subject: (subject && texts.get(subject)) || null,
+      subject: isWholeQuestion ? null : subjectText,
       flag: flagOf(query, empty),
     };
   };
 }
 
 function placeholderText(cell: unknown): string {
-  return (Array.isArray(cell) ? cell.map(cellText).join(', ') : cellText(cell)).trim();
+  const text = (Array.isArray(cell) ? cell.map(cellText).join(', ') : cellText(cell)).trim();
+  return FORMULA_ERROR.test(text) ? '' : text;
 }
 
 function flagOf(query: string, empty: Column[]): RowQuestion['flag'] {
@@ -113,9 +126,7 @@ function subjectColumn(columns: Column[], parts: Part[], asked: QuestionOptions[
     if (foldName(asked) === 'none' && columnsLike(columns, asked).length === 0) return undefined;
     return namedColumn(columns, asked.replace(/^\{(.*)\}$/, '$1'), `The subject ${quoted(asked)}`);
   }
-  // A page must name the subject, and none would name a cell that holds a whole question.
-  if (parts.length === 1) return undefined;
-  return parts.filter((part) => typeof part !== 'string').find((column) => !isQuestionHeader(column.name));
+  return parts.length === 1 ? undefined : parts.find((part) => typeof part !== 'string');
 }
 
 function columnList(columns: Column[]): string {

@@ -1,0 +1,30 @@
+import { isUtf8 } from 'node:buffer';
+import { Refusal } from '@footnote/research/failure';
+import { quoted } from '@footnote/research/input/names';
+import { decodeBuffer } from 'encoding-sniffer';
+
+/** A text file's content, with `\n` for every line ending. */
+export function decodeText(bytes: Buffer, encoding?: string): string {
+  if (encoding) checkEncodingName(encoding);
+  const text = decodeBuffer(bytes, {
+    userEncoding: encoding,
+    defaultEncoding: isUtf8(bytes) ? 'utf-8' : 'windows-1252',
+    // Only a byte order mark counts: a <meta charset> in a cell says nothing about the file.
+    maxBytes: 3,
+  });
+  if (text.includes('\0')) {
+    const fix = 'If it is UTF-16 without a byte order mark, add --encoding utf-16le; or else save it as UTF-8.';
+    throw new Refusal('invalid', `The file holds binary data, not text. ${fix}`);
+  }
+  return text.replace(/\r\n?/g, '\n');
+}
+
+/** The decoder passes over a name that it doesn't know. */
+function checkEncodingName(encoding: string): void {
+  try {
+    new TextDecoder(encoding);
+  } catch {
+    const fix = 'Give --encoding a name such as utf-8, utf-16le, windows-1250 or shift_jis.';
+    throw new Refusal('invalid', `${quoted(encoding)} is not a known encoding. ${fix}`);
+  }
+}

@@ -1,0 +1,69 @@
+import { Refusal } from '@footnote/research/failure';
+import { cellText } from '@footnote/research/input/cellText';
+import {
+  checkCellCount,
+  checkColumnCount,
+  checkRowCount,
+  columnsOf,
+  QUESTION_COLUMN,
+  TableBuilder,
+} from '@footnote/research/input/tableOf';
+import type { Table } from '@footnote/research/table';
+import { findHeader, TOP_LINES } from './findHeader.ts';
+import { type GridLine, isFilled } from './gridLine.ts';
+import { takeTurns } from './takeTurns.ts';
+
+/** A file's cells by position, before it is known which line is the header. */
+export class Grid {
+  readonly lines: GridLine[] = [];
+  private cellCount = 0;
+
+  /** `unit` is what the user's program calls a line. */
+  constructor(private readonly unit: 'Line' | 'Row') {}
+
+  /** Passes over an empty line, and refuses as soon as no table within the limits can come of the file. */
+  add(line: GridLine): void {
+    const width = line.cells.findLastIndex(isFilled) + 1;
+    if (width === 0) return;
+    this.cellCount += line.cells.length;
+    checkColumnCount(width);
+    checkCellCount(this.cellCount);
+    checkRowCount(this.lines.length - TOP_LINES);
+    this.lines.push(line);
+  }
+
+  toTable(template?: string): Promise<Table> {
+    return this.tableBelow(findHeader(this.lines, template));
+  }
+
+  /** `headerAt` is the header's index among the lines, or -1 for a list of questions without one. */
+  async tableBelow(headerAt: number): Promise<Table> {
+    const header = this.lines[headerAt];
+    const positions = filledPositions(this.lines.slice(Math.max(headerAt, 0)));
+    const columns = columnsOf(positions.map((at) => (header ? cellText(header.cells[at]) : QUESTION_COLUMN)));
+    const table = new TableBuilder(columns);
+    await takeTurns(this.lines.slice(headerAt + 1), (line) => {
+      if (header && this.unit === 'Line') checkWidth(line, header);
+      const cells = columns.map(({ name }, column) => [name, line.cells[positions[column] ?? -1] ?? '']);
+      const dates = line.dates?.flatMap((at) => columns[positions.indexOf(at)]?.name ?? []);
+      table.addRow(`${this.unit} ${line.number}`, Object.fromEntries(cells), dates);
+    });
+    return table.finish();
+  }
+}
+
+/** Leaves out the columns with neither a header nor a value, such as a margin or trailing commas. */
+function filledPositions(lines: GridLine[]): number[] {
+  const filled: boolean[] = [];
+  for (const { cells } of lines) {
+    for (let at = 0; at < cells.length; at++) filled[at] ||= isFilled(cells[at]);
+  }
+  return filled.flatMap((isUsed, at) => (isUsed ? [at] : []));
+}
+
+/** In a text file, a cell too many means that a separator inside a value has shifted the others. */
+function checkWidth(line: GridLine, header: GridLine): void {
+  if (!line.cells.slice(header.cells.length).some(isFilled)) return;
+  const cause = `Line ${line.number} has ${line.cells.length} cells, but the header on line ${header.number} has ${header.cells.length}.`;
+  throw new Refusal('invalid', `${cause} Put double quotes around a cell that holds the separator, or add a header.`);
+}

@@ -1,0 +1,74 @@
+import { finished } from 'node:stream/promises';
+import { setImmediate } from 'node:timers/promises';
+import { Refusal } from '@footnote/research/failure';
+import { counted } from '@footnote/research/input/names';
+import { limits } from '@footnote/research/limits';
+import type { Table } from '@footnote/research/table';
+import { CsvError, parse } from 'csv-parse';
+import { type Dialect, findDialect, lenientParsing } from './findDialect.ts';
+import { Grid } from './grid.ts';
+
+const DELIMITERS = ['\t', ';', ',', '|'];
+/** Excel's own way to name the delimiter. */
+const SEP_LINE = /^"?sep=(.)"?[,;\t]*(?=\n)/i;
+const CHUNK_BYTES = 64 * 1024;
+/** The parser counts bytes, and a character takes up to three. */
+const MAX_LINE_BYTES = 3 * limits.rowChars;
+
+/** Reads CSV or TSV, whatever its delimiter. */
+export async function readDelimited(text: string, template?: string): Promise<Table> {
+  const [sepLine = '', delimiter] = SEP_LINE.exec(text) ?? [];
+  const content = text.slice(sepLine.length);
+  const dialect = delimiter ? { delimiter, ltrim: false } : findDialect(content, DELIMITERS, template);
+  return (await parseDelimited(content, dialect)).toTable(template);
+}
+
+export async function parseDelimited(text: string, dialect: Dialect): Promise<Grid> {
+  const bytes = Buffer.from(text);
+  const grid = new Grid('Line');
+  let previous = { bytes: 0, lines: 0, empty_lines: 0 };
+  const nextLine = () => previous.lines + 1 + parser.info.empty_lines - previous.empty_lines;
+  const parser = parse({
+    ...lenientParsing,
+    ...dialect,
+    max_record_size: MAX_LINE_BYTES,
+    on_record(cells, info) {
+      const number = nextLine();
+      if (info.lines > number) checkQuotes(cells, bytes.toString('utf8', previous.bytes, info.bytes), number);
+      grid.add({ number, cells });
+      previous = info;
+      return null;
+    },
+  });
+
+  const feed = async () => {
+    for (let at = 0; at < bytes.length && !parser.destroyed; at += CHUNK_BYTES) {
+      parser.write(bytes.subarray(at, at + CHUNK_BYTES));
+      await setImmediate();
+    }
+    parser.end();
+  };
+  try {
+    await Promise.all([finished(parser.resume()), feed()]);
+  } catch (error) {
+    throw error instanceof CsvError ? refusalOf(error, nextLine()) : error;
+  }
+  return grid;
+}
+
+/** Stray quotes are let through, as in `5" disk`, but never one that swallows the lines after it. */
+function checkQuotes(cells: string[], source: string, line: number): void {
+  const isWellQuoted = (cell: string) => source.includes(`"${cell.replaceAll('"', '""')}"`);
+  if (cells.some((cell) => cell.includes('\n') && !isWellQuoted(cell))) throw unclosedQuote(line);
+}
+
+function refusalOf(error: CsvError, line: number): Refusal {
+  if (error.code !== 'CSV_MAX_RECORD_SIZE') return unclosedQuote(line);
+  const cause = `Line ${line} has more than ${counted(limits.rowChars)} characters, or a quote that is never closed`;
+  return new Refusal('too_large', `${cause}: shorten it, or close the quote.`);
+}
+
+function unclosedQuote(line: number): Refusal {
+  const fix = 'Close it, and write a quote inside a cell twice ("").';
+  return new Refusal('invalid', `Line ${line} opens a quote (") that is not closed at the end of its cell. ${fix}`);
+}

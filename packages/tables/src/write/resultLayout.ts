@@ -1,0 +1,120 @@
+import type { BlankReason, FieldSpec, FieldValue } from '@footnote/research/fields';
+import { cellOf, cellText } from '@footnote/research/input/cellText';
+import { nameGiver } from '@footnote/research/input/names';
+import type { Citation, SessionBrief } from '@footnote/research/session';
+import type { Column, Row } from '@footnote/research/table';
+import { clipToCell, type OutputCell, type OutputColumn } from './outputCell.ts';
+
+/** The table that CSV files and workbooks share. */
+export interface ResultLayout {
+  columns: OutputColumn[];
+  cellsOf(session: SessionBrief): OutputCell[];
+  /** The answer and each field, under its header, with the citations that support it. */
+  claimsOf(session: SessionBrief): Claim[];
+}
+
+export interface Claim {
+  header: string;
+  value: OutputCell;
+  citations: Citation[];
+}
+
+const BLANK_REASONS: Record<BlankReason, string> = {
+  not_found: 'not found',
+  sources_conflict: 'sources conflict',
+  search_blocked: 'search blocked',
+  pages_unreadable: 'pages unreadable',
+};
+
+/** The input's columns; the answer and each field with its source and quote; then status, outcome and reason. */
+export function resultLayout(inputs: Column[], fields: FieldSpec[]): ResultLayout {
+  // Where names collide, the user's columns keep theirs.
+  const newName = nameGiver(inputs.map(({ name }) => name));
+  const column = (wanted: string, width: number) => ({ header: newName(wanted), width });
+  const claimColumns = (name: string, width: number) => {
+    const value = column(name, width);
+    return [value, column(`${value.header}_source`, 32), column(`${value.header}_quote`, 56)] as const;
+  };
+  const answerColumns = claimColumns('answer', 64);
+  const stateColumns = [column('status', 12), column('outcome', 12), column('reason', 40)];
+  const fieldColumns = fields.map((spec) => ({ spec, columns: claimColumns(spec.name, 20) }));
+
+  const claimsOf = (session: SessionBrief): Claim[] => [
+    { header: answerColumns[0].header, value: session.finalAnswer, citations: answerCitations(session) },
+    ...fieldColumns.map(({ spec, columns }) => {
+      const found = fieldOf(session, spec);
+      const citations = session.citations.filter(({ index }) => found?.citations.includes(index));
+      return { header: columns[0].header, value: fieldCell(found?.value ?? null, spec), citations };
+    }),
+  ];
+
+  return {
+    columns: [
+      ...inputColumns(inputs),
+      ...answerColumns,
+      ...fieldColumns.flatMap(({ columns }) => columns),
+      ...stateColumns,
+    ],
+    claimsOf,
+    cellsOf: (session) => [
+      ...inputs.map(({ name }) => inputCell(session.row, name)),
+      ...claimsOf(session).flatMap(({ value, citations }) => [value, sourceCell(citations), quoteCell(citations)]),
+      session.status,
+      session.outcome,
+      reasonOf(session, fields),
+    ],
+  };
+}
+
+/** A blank header stays blank, once. Repeated ones go by their distinct names. */
+function inputColumns(inputs: Column[]): OutputColumn[] {
+  const firstBlank = inputs.find(({ header }) => header === '');
+  const width = inputs.length === 1 ? 48 : 22;
+  return inputs.map((input) => ({ header: input === firstBlank ? '' : input.name, width }));
+}
+
+function inputCell(row: Row | null, name: string): OutputCell {
+  const cell = row && cellOf(row.cells, name);
+  if (typeof cell === 'number' || typeof cell === 'boolean') return cell;
+  return row?.dates?.includes(name) ? { date: cellText(cell) } : cellText(cell);
+}
+
+function fieldOf(session: SessionBrief, { name }: FieldSpec): FieldValue | undefined {
+  return session.fields && Object.hasOwn(session.fields, name) ? session.fields[name] : undefined;
+}
+
+function fieldCell(value: FieldValue['value'], spec: FieldSpec): OutputCell {
+  if (Array.isArray(value)) return value.join('; ');
+  return spec.type === 'date' && typeof value === 'string' ? { date: value } : value;
+}
+
+function answerCitations({ finalAnswer, citations }: SessionBrief): Citation[] {
+  const markers = new Set(finalAnswer?.match(/\[\d+\]/g));
+  return citations.filter(({ index }) => markers.has(`[${index}]`));
+}
+
+/** One URL alone, or several with the numbers of their quotes. A cell can open only one: the first. */
+function sourceCell(citations: Citation[]): OutputCell {
+  const markers = new Map<string, string>();
+  for (const { sourceUrl, index } of citations) markers.set(sourceUrl, `${markers.get(sourceUrl) ?? ''}[${index}]`);
+  const [link] = markers.keys();
+  if (link === undefined) return null;
+  return { link, text: markers.size === 1 ? link : [...markers].map(([url, marks]) => `${marks} ${url}`).join('\n') };
+}
+
+function quoteCell(citations: Citation[]): OutputCell {
+  const numbered = citations.length > 1;
+  return clipToCell(citations.map(({ index, excerpt }) => (numbered ? `[${index}] ${excerpt}` : excerpt)).join('\n'));
+}
+
+/** Why the row, or some of its values, is blank. */
+function reasonOf(session: SessionBrief, fields: FieldSpec[]): string | null {
+  if (session.status === 'failed') return session.errors.at(-1)?.message ?? null;
+  if (session.status !== 'completed') return session.waitingFor && `waiting for: ${session.waitingFor}`;
+  const reasons = fields.flatMap((spec) => {
+    const found = fieldOf(session, spec);
+    return (found?.value ?? null) === null ? `${spec.name}: ${BLANK_REASONS[found?.reason ?? 'not_found']}` : [];
+  });
+  if (session.answerMode === 'quotes') reasons.unshift('quotes only: no model wrote this answer');
+  return reasons.join('; ') || (session.outcome === 'not_found' ? BLANK_REASONS.not_found : null);
+}

@@ -1,0 +1,21 @@
+import type { Writable } from 'node:stream';
+import type { Batch } from '@footnote/research/batch';
+import type { SessionBrief } from '@footnote/research/session';
+import { resultLayout } from './write/resultLayout.ts';
+import { writeCsv } from './write/writeCsv.ts';
+
+/**
+ * Streams a batch's rows as a table and ends `out`. If the rows or `out` fail, it destroys `out` and rejects.
+ * A workbook calls `rows` again for its evidence sheet.
+ */
+export async function writeResults(
+  format: 'csv' | 'xlsx',
+  batch: Pick<Batch, 'columns' | 'options'>,
+  rows: () => AsyncIterable<SessionBrief>,
+  out: Writable,
+): Promise<void> {
+  const layout = resultLayout(batch.columns, batch.options.fieldSpecs ?? []);
+  if (format === 'csv') return writeCsv(layout, rows(), out);
+  const { writeWorkbook } = await import('./write/writeWorkbook.ts');
+  return writeWorkbook(layout, rows, out);
+}

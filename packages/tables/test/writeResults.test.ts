@@ -1,0 +1,231 @@
+import { EventEmitter, once } from 'node:events';
+import { PassThrough, Writable } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
+import { setTimeout } from 'node:timers/promises';
+import { parseFields } from '@footnote/research/input/parseFields';
+import { columnsOf } from '@footnote/research/input/tableOf';
+import { defaultOptions, newSession } from '@footnote/research/newSession';
+import { describe, expect, test } from '@jest/globals';
+import { parse } from 'csv-parse/sync';
+import fc from 'fast-check';
+import { readSheet } from 'read-excel-file/node';
+import { writeResults } from '../src/writeResults.ts';
+import { read, unzip } from './support.ts';
+
+function batchOf(headers, fields?) {
+  return {
+    columns: columnsOf(headers),
+    options: { ...defaultOptions, fieldSpecs: fields ? parseFields(fields) : null },
+  };
+}
+
+function citation(index, sourceUrl, excerpt) {
+  return { index, sourceUrl, sourceTitle: 'About', excerpt, pageNumber: null, retrievedAt: '2024-03-01T12:00:00.123Z' };
+}
+
+function session(index, cells, rest = {}) {
+  return newSession({ id: `s${index}`, query: 'Who?', row: { index, cells }, ...rest });
+}
+
+function answered(index, cells, rest = {}) {
+  return session(index, cells, {
+    status: 'completed',
+    outcome: 'answered',
+    answerMode: 'model',
+    finalAnswer: 'Jo did [1].',
+    citations: [citation(1, `https://acme.test/${index}`, 'Jo founded Acme.')],
+    ...rest,
+  });
+}
+
+/** Each pass gets the next list of sessions, or the last one again. */
+async function written(format, batch, ...passes) {
+  const out = new PassThrough();
+  async function* rows() {
+    yield* passes.length > 1 ? passes.shift() : passes[0];
+  }
+  const [bytes] = await Promise.all([buffer(out), writeResults(format, batch, rows, out)]);
+  return bytes;
+}
+
+const csvOf = async (batch, rows) => parse(await written('csv', batch, rows), { bom: true });
+
+const batch = batchOf(['company', 'postcode'], 'founded:integer,public:boolean');
+const rows = [
+  answered(
+    0,
+    { company: 'Acme', postcode: '01067' },
+    {
+      outcome: 'partial',
+      finalAnswer: 'Jo did [1], in 1998 [2].',
+      citations: [
+        citation(1, 'https://a.test/', 'Jo founded Acme.'),
+        citation(2, 'https://b.test/?x&y', 'Since 1998.'),
+      ],
+      fields: {
+        founded: { value: 1998, citations: [2] },
+        public: { value: null, citations: [], reason: 'sources_conflict' },
+      },
+    },
+  ),
+  session(1, { company: 'Apex' }, { status: 'failed', errors: [{ stage: 'search', code: 'x', message: 'No luck.' }] }),
+  session(2, { company: 'Zenith', postcode: '1' }),
+];
+
+describe('CSV', () => {
+  test('has the input, then each value beside its source and quote, and why a value is blank', async () => {
+    const bytes = await written('csv', batch, rows);
+    expect(String(bytes)).toMatch(/^\ufeffcompany,postcode,answer,[^\n]*\r\n/);
+    const [acme, apex, zenith] = parse(bytes, { bom: true, columns: true });
+    expect(Object.entries(acme)).toEqual([
+      ['company', 'Acme'],
+      ['postcode', '01067'],
+      ['answer', 'Jo did [1], in 1998 [2].'],
+      ['answer_source', '[1] https://a.test/\n[2] https://b.test/?x&y'],
+      ['answer_quote', '[1] Jo founded Acme.\n[2] Since 1998.'],
+      ['founded', '1998'],
+      ['founded_source', 'https://b.test/?x&y'],
+      ['founded_quote', 'Since 1998.'],
+      ['public', ''],
+      ['public_source', ''],
+      ['public_quote', ''],
+      ['status', 'completed'],
+      ['outcome', 'partial'],
+      ['reason', 'public: sources conflict'],
+    ]);
+    expect(apex).toMatchObject({ company: 'Apex', postcode: '', answer: '', status: 'failed', reason: 'No luck.' });
+    expect(zenith).toMatchObject({ status: 'queued', reason: '' });
+  });
+
+  test.each(['=1+1', '+A1', '-1+2', '@SUM(1)', ' =1', '\t=1', '\0=1', '-cmd|x'])('disarms %j', async (text) => {
+    const [header, row] = await csvOf(batchOf(['=x']), [answered(0, { '=x': text }, { finalAnswer: text })]);
+    const disarmed = `'${text.replace('\0', '')}`;
+    expect([header[0], row[0], row[1]]).toEqual(["'=x", disarmed, disarmed]);
+  });
+
+  test.each(['-5', '-1,234.50', '+3%', '-1.5e-3', '-$4', '-', '+49 30 1234', 'a=b'])(
+    'leaves %j alone',
+    async (text) => {
+      expect((await csvOf(batchOf(['x']), [session(0, { x: text })]))[1][0]).toBe(text);
+    },
+  );
+
+  test("keeps colliding names apart, and the user's own as they were", async () => {
+    const colliding = batchOf(['', 'Answer', 'status', 'status', 'constructor'], 'reason');
+    const [header, row] = await csvOf(colliding, [answered(0, { Answer: 'mine', status: 'a', 'status (2)': 'b' })]);
+    expect(header.slice(0, 6)).toEqual(['', 'Answer', 'status', 'status (2)', 'constructor', 'answer (2)']);
+    expect(row.slice(0, 6)).toEqual(['', 'mine', 'a', 'b', '', 'Jo did [1].']);
+    expect(new Set(header).size).toBe(header.length);
+  });
+});
+
+describe('a workbook, opened with another library', () => {
+  test('has typed cells', async () => {
+    const cells = { day: '2024-03-01', postcode: '01067', id: 1_234_567_890_123_456, sum: '=1+1' };
+    const fields = {
+      founded: { value: 1998, citations: [1] },
+      public: { value: false, citations: [1] },
+      listed: { value: '2004-08-19', citations: [1] },
+      born: { value: '1865-05-12', citations: [1] },
+      owners: { value: ['Jo', 'Al'], citations: [1] },
+    };
+    const typed = batchOf(Object.keys(cells), 'founded:integer,public:boolean,listed:date,born:date,owners:list');
+    const bytes = await written('xlsx', typed, [answered(0, {}, { row: { index: 0, cells, dates: ['day'] }, fields })]);
+    const [header, row] = await readSheet(bytes, 'Results');
+    expect(Object.fromEntries(header.map((name, at) => [name, row[at]]))).toMatchObject({
+      day: new Date('2024-03-01'),
+      postcode: '01067',
+      id: '1234567890123456',
+      sum: '=1+1',
+      founded: 1998,
+      public: false,
+      listed: new Date('2004-08-19'),
+      born: '1865-05-12',
+      owners: 'Jo; Al',
+    });
+    expect((await unzip(bytes))['xl/worksheets/sheet1.xml']).not.toContain('<f>');
+  });
+
+  test('has a frozen header, clickable sources and a line of evidence for each citation', async () => {
+    const bytes = await written('xlsx', batch, rows);
+    const parts = await unzip(bytes);
+    expect(parts['xl/worksheets/sheet1.xml']).toMatch(/state="frozen".*<hyperlink ref="G2" r:id="rId2"/s);
+    expect(parts['xl/worksheets/_rels/sheet1.xml.rels']).toMatch(/"rId2"[^>]*Target="https:\/\/b.test\/\?x&amp;y"/);
+    const retrieved = new Date('2024-03-01T12:00:00Z');
+    expect((await readSheet(bytes, 'Evidence')).slice(1)).toEqual([
+      [2, 'Who?', 1, 'answer', 'Jo founded Acme.', 'https://a.test/', 'About', null, retrieved],
+      [2, 'Who?', 2, 'answer, founded', 'Since 1998.', 'https://b.test/?x&y', 'About', null, retrieved],
+    ]);
+  });
+
+  test('shows no evidence that its results sheet does not rest on', async () => {
+    const before = [answered(0, {}), session(1, {}), answered(2, {})];
+    const after = [answered(0, {}), answered(1, {}, { step: 3 }), answered(2, {}, { step: 9 })];
+    const evidence = await readSheet(await written('xlsx', batch, before, after), 'Evidence');
+    expect(evidence.slice(1).map((line) => line.slice(0, 2))).toEqual([
+      [2, 'Who?'],
+      [4, expect.stringContaining('changed during the export')],
+    ]);
+  });
+
+  test("stays within Excel's limits on text and on what a link may be", async () => {
+    const urls = ['javascript:alert(1)', 'file://server/share', `https://a.test/${'x'.repeat(3000)}`];
+    const citations = urls.map((url, at) => citation(at + 1, url, 'a\x00b\x1bc'));
+    const bytes = await written('xlsx', batchOf(['x']), [answered(0, { x: '😀'.repeat(20_000) }, { citations })]);
+    expect((await readSheet(bytes, 'Results'))[1][0]).toBe(`${'😀'.repeat(16_383)}…`);
+    const xml = Object.values(await unzip(bytes)).join('');
+    expect(xml).toContain('a_x0000_b_x001B_c');
+    expect(xml).not.toContain('hyperlink');
+  });
+
+  test("has plain text for the sources past Excel's 65,530 links a sheet", async () => {
+    const fields = Array.from({ length: 39 }, (_, at) => `f${at}`);
+    const values = Object.fromEntries(fields.map((name) => [name, { value: 1, citations: [1] }]));
+    const many = Array.from({ length: 1_700 }, (_, index) => answered(index, {}, { fields: values }));
+    const sheet = (await unzip(await written('xlsx', batchOf(['x'], fields.join()), many)))['xl/worksheets/sheet1.xml'];
+    expect(sheet.match(/<hyperlink /g).length).toBe(65_530);
+    expect(sheet.match(/>https:/g).length).toBe(68_000);
+  });
+});
+
+test('any text comes back from a workbook as it went in', async () => {
+  const text = fc.string({ unit: fc.constantFrom(...'a<&"\' \n\t\x01_=😀', '_x0041', ']]>', '&amp;') });
+  const property = fc.asyncProperty(fc.array(text, { minLength: 1 }), async (texts) => {
+    const sessions = texts.map((x, index) => session(index, { x }));
+    const table = await read(await written('xlsx', batchOf(['x']), sessions), 'a.xlsx', { template: '{x}' });
+    expect(table.slice(1).map(([x]) => x)).toEqual(texts);
+  });
+  await fc.assert(property, { seed: 5, numRuns: 40 });
+});
+
+describe.each(['csv', 'xlsx'])('writing %s', (format) => {
+  test('waits for a reader that has stalled, and lets go of the rows when it leaves', async () => {
+    let taken = 0;
+    const out = new Writable({ write() {} });
+    const source = new EventEmitter();
+    const closed = once(source, 'closed');
+    async function* endless() {
+      try {
+        for (;;) yield answered(taken++, { company: crypto.randomUUID().repeat(2) });
+      } finally {
+        source.emit('closed');
+      }
+    }
+    const writing = writeResults(format, batch, endless, out);
+    for (let before = -1; taken === 0 || taken !== before; await setTimeout(200)) before = taken;
+    expect(taken).toBeLessThan(20_000);
+    out.destroy();
+    await expect(writing).rejects.toMatchObject({ code: 'ERR_STREAM_PREMATURE_CLOSE' });
+    await closed;
+  });
+
+  test('fails, and does not end the file, when the rows fail', async () => {
+    async function* failing() {
+      yield rows[0];
+      throw new Error('The store is down');
+    }
+    const out = new PassThrough().resume();
+    await expect(writeResults(format, batch, failing, out)).rejects.toThrow('The store is down');
+    expect([out.destroyed, out.writableFinished]).toEqual([true, false]);
+  });
+});
