@@ -1,8 +1,9 @@
 import type { Batch } from '@footnote/client/index';
 import { formatDuration, formatRate } from '@footnote/research/pace';
 import { number } from '../format.ts';
+import { Chart } from './Chart.tsx';
 import { finishedRows, rowsIn, shownStates } from './counts.ts';
-import { type Sample, useProgress } from './useProgress.ts';
+import { useProgress } from './useProgress.ts';
 
 export function Progress({ batch }: { batch: Batch }) {
   const { samples, pace } = useProgress(batch);
@@ -22,7 +23,7 @@ export function Progress({ batch }: { batch: Batch }) {
           />
         )}
       </div>
-      {running && <Chart samples={samples} />}
+      {running && <Chart batch={batch} samples={samples} secondsLeft={pace?.secondsLeft} />}
       <div
         class="bar"
         role="progressbar"
@@ -44,28 +45,5 @@ function Stat({ value, label }: { value: string; label: string }) {
     <p>
       <strong>{value}</strong> {label}
     </p>
-  );
-}
-
-/** Finished rows over time. */
-function Chart({ samples }: { samples: Sample[] }) {
-  const [first, last] = [samples[0], samples.at(-1)];
-  if (!first || !last) return null;
-  const spanMs = last.atMs - first.atMs;
-  const gained = last.finished - first.finished;
-  const points = samples
-    .map(({ atMs, finished }) => [(atMs - first.atMs) / (spanMs || 1), 1 - (finished - first.finished) / (gained || 1)])
-    .join(' ');
-
-  return (
-    <figure class="chart">
-      <svg viewBox="0 0 1 1" preserveAspectRatio="none" role="img" aria-label="Finished rows over time">
-        <polygon points={`${points} 1,1`} />
-        <polyline points={points} />
-      </svg>
-      <figcaption>
-        +{number(gained)} in the last {formatDuration(spanMs / 1_000)}
-      </figcaption>
-    </figure>
   );
 }

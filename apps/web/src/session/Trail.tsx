@@ -1,20 +1,25 @@
 import type { Iteration, Session } from '@footnote/client/index';
 import { useState } from 'preact/hooks';
 import { count, number } from '../format.ts';
+import { useService } from '../shell/service.ts';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Icon } from '../ui/Icon.tsx';
 import { placeOf, SourceLink } from '../ui/Source.tsx';
+import { Passages } from './Passages.tsx';
+import { inlines } from './parseAnswer.ts';
 
 /** How the answer came about, iteration by iteration. */
 export function Trail({ session }: { session: Session }) {
   const { iterations, errors, usage, searchFallbacks, answerMode } = session;
+  const model = useService().value?.model;
+  const quotesOnly = answerMode ? answerMode === 'quotes' : model === null;
   return (
     <section class="trail">
       <h2 class="eyebrow">Research</h2>
       {iterations.length === 0 && <p class="hint">No search has been answered yet.</p>}
       <ol>
         {iterations.map((iteration) => (
-          <Step key={iteration.iterationNumber} iteration={iteration} quotesOnly={answerMode === 'quotes'} />
+          <Step key={iteration.iterationNumber} iteration={iteration} quotesOnly={quotesOnly} />
         ))}
       </ol>
       {searchFallbacks.length > 0 && (
@@ -45,7 +50,7 @@ export function Trail({ session }: { session: Session }) {
 
 function Step({ iteration, quotesOnly }: { iteration: Iteration; quotesOnly: boolean }) {
   const { iterationNumber, queries, searchResults, pagesRead, passages, llmAnalysis } = iteration;
-  const [open, setOpen] = useState(false);
+  const [opened, setOpened] = useState<{ passage?: number } | null>(null);
   const passagesLabel = quotesOnly ? 'The best passages' : 'What the model was given';
 
   return (
@@ -63,17 +68,29 @@ function Step({ iteration, quotesOnly }: { iteration: Iteration; quotesOnly: boo
       <Sources label={`${count(pagesRead.length, 'page')} read`} sources={pagesRead} open />
       {llmAnalysis && (
         <p class="findings" dir="auto">
-          {llmAnalysis}
+          {inlines(llmAnalysis).map((part, index) =>
+            typeof part === 'string' ? (
+              part
+            ) : (
+              <button key={index} type="button" class="passage" onClick={() => setOpened({ passage: part })}>
+                passage {part}
+              </button>
+            ),
+          )}
         </p>
       )}
       {passages.length > 0 && (
-        <button type="button" class="link" onClick={() => setOpen(true)}>
+        <button type="button" class="link" onClick={() => setOpened({})}>
           {passagesLabel}
         </button>
       )}
-      {open && (
-        <Dialog kind="drawer" title={`${passagesLabel} in iteration ${iterationNumber}`} onClose={() => setOpen(false)}>
-          <Passages passages={passages} />
+      {opened && (
+        <Dialog
+          kind="drawer"
+          title={`${passagesLabel} in iteration ${iterationNumber}`}
+          onClose={() => setOpened(null)}
+        >
+          <Passages passages={passages} wanted={opened.passage} />
         </Dialog>
       )}
     </li>
@@ -94,24 +111,5 @@ function Sources({ label, sources, open }: { label: string; sources: Iteration['
         ))}
       </ul>
     </details>
-  );
-}
-
-function Passages({ passages }: Pick<Iteration, 'passages'>) {
-  return (
-    <ol class="passages">
-      {passages.map((passage) => (
-        <li key={passage.number}>
-          <code>[{passage.number}]</code>
-          <div>
-            <p dir="auto">{passage.text}</p>
-            <p class="meta">
-              <SourceLink url={passage.url} title={passage.title} />
-              <span>{placeOf(passage.url)}</span>
-            </p>
-          </div>
-        </li>
-      ))}
-    </ol>
   );
 }

@@ -34,9 +34,11 @@ export function Mark({ index }: { index: number }) {
   const popupId = useContext(PopupIds).get(index);
   if (!popupId) return <>[{index}]</>;
   return (
-    <button type="button" class="mark" aria-label={`Quote ${index}`} popovertarget={popupId}>
-      {index}
-    </button>
+    <span class="attached">
+      <button type="button" class="mark" aria-label={`Quote ${index}`} popovertarget={popupId}>
+        {index}
+      </button>
+    </span>
   );
 }
 

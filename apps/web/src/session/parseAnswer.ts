@@ -1,4 +1,4 @@
-/** Text, or the number of a citation. */
+/** Text, or the number that stood in brackets. */
 export type Inline = string | number;
 
 export type Block = { kind: 'heading' | 'paragraph'; content: Inline[] } | { kind: 'list'; items: Inline[][] };
@@ -6,14 +6,14 @@ export type Block = { kind: 'heading' | 'paragraph'; content: Inline[] } | { kin
 const MARK = / ?\[(\d+)\]/;
 const ESCAPE = /\\([!-/:-@[-`{-~])/g;
 
-function inlines(text: string, clean: (text: string) => string): Inline[] {
+export function inlines(text: string, clean: (text: string) => string = String): Inline[] {
   // A split puts what the pattern captured at the odd places.
   return text.split(MARK).map((part, index) => (index % 2 ? Number(part) : clean(part)));
 }
 
 /** An answer is plain text. A report is Markdown of headings, paragraphs and list items, one to a line. */
 export function parseAnswer(answer: string, report: boolean): Block[] {
-  if (!report) return answer.split('\n\n').map((text) => ({ kind: 'paragraph', content: inlines(text, String) }));
+  if (!report) return answer.split('\n\n').map((text) => ({ kind: 'paragraph', content: inlines(text) }));
 
   const blocks: Block[] = [];
   for (const line of answer.split('\n')) {

@@ -5,7 +5,7 @@ const paths = {
   plus: 'M12 5v14M5 12h14',
   search: 'M11 4a7 7 0 1 0 0 14 7 7 0 0 0 0-14zM16 16l4 4',
   table: 'M4 5h16v14H4zM4 10h16M4 14.5h16M10 5v14',
-  theme: 'M12 4a8 8 0 1 0 0 16 8 8 0 0 0 0-16zM12 4v16M12 9l4.5-3.5M12 14l7-5.5M12 19l8-6.5',
+  theme: 'M20 14.5A8.5 8.5 0 1 1 9.5 4a7 7 0 0 0 10.5 10.5z',
 };
 
 export function Icon({ name }: { name: keyof typeof paths }) {
