@@ -37,6 +37,7 @@ const TYPES: Record<string, DocumentType> = {
 };
 export const READABLE_KINDS = 'Markdown, text, HTML, PDF and .docx';
 export const UNSUPPORTED: Problem = { code: 'unsupported_type', reason: `Only ${READABLE_KINDS} files are read.` };
+export const LINKED: Problem = { code: 'link_not_followed', reason: 'It links to something outside or hidden.' };
 
 export function typeOf(path: string): DocumentType | undefined {
   return TYPES[extname(path).toLowerCase()];
@@ -84,7 +85,7 @@ export async function listFiles(root: string, ignored: string, signal: AbortSign
       } else if (stats.isSymbolicLink()) {
         // What a link within the folder leads to is listed under its own name.
         if (pathWithin(root, realpathSync.native(file)) !== undefined) continue;
-        listing.skipped.push({ path, code: 'link_not_followed', reason: 'It links to something outside or hidden.' });
+        listing.skipped.push({ path, ...LINKED });
       } else if (stats.isFile() && typeOf(path)) listing.stamps.set(path, stampOf(stats));
       else listing.skipped.push({ path, ...UNSUPPORTED });
     } catch (error) {

@@ -20,10 +20,14 @@ const SCHEMA = `
 // libsql binds every number as a float, which FTS5 does not take for a rowid.
 const FIRST_ROWID = `(CAST(?1 AS INTEGER) << ${OFFSET_BITS})`;
 
+const SCORED_PASSAGES = { least: 300, most: 3_000 };
+
 export interface KnownFile {
   stamp: string;
   digest: string;
 }
+
+const OUTDATED: KnownFile = { stamp: 'outdated', digest: '' };
 
 export interface IndexedFile extends KnownFile {
   document: Document | null;
@@ -59,9 +63,7 @@ export class FolderIndex {
     const rows: [string, number, string, string][] = JSON.parse(
       this.all<{ json: string }>(sql, this.version)[0]?.json ?? '[]',
     );
-    return new Map(
-      rows.map(([path, current, stamp, digest]) => [path, current ? { stamp, digest } : { stamp: '', digest: '' }]),
-    );
+    return new Map(rows.map(([path, current, stamp, digest]) => [path, current ? { stamp, digest } : OUTDATED]));
   }
 
   get(path: string): IndexedFile | undefined {
@@ -84,14 +86,10 @@ export class FolderIndex {
 
   /** The files that hold any of the terms, ordered by the BM25 score of their best passage. Copies count once. */
   search(terms: string[], count: number): Match[] {
-    const anyTerm = terms.map((term) => `"${term.replaceAll('"', '""')}"`).join(' OR ');
-    const sql = `
-      WITH best AS (
-        SELECT rowid >> ${OFFSET_BITS} AS id, rowid % (1 << ${OFFSET_BITS}) AS start, min(rank) AS score
-        FROM passages WHERE passages MATCH ? GROUP BY 1
-      )
-      SELECT path, digest, start, min(score) FROM best JOIN files USING (id) GROUP BY digest ORDER BY 4, path LIMIT ?`;
-    return this.all<Match>(sql, anyTerm, count);
+    const phrases = terms.map((term) => `"${term.replaceAll('"', '""')}"`);
+    const telling = this.rarestOf(phrases);
+    const matches = this.rank(phrases, telling, count);
+    return matches.length < count && telling.length < phrases.length ? this.rank(phrases, phrases, count) : matches;
   }
 
   save(files: LoadedFile[]): void {
@@ -116,6 +114,37 @@ export class FolderIndex {
 
   close(): void {
     this.db.close();
+  }
+
+  /** Scoring is what takes time, and a passage that has only the query's commonest terms is hardly ever the best. */
+  private rarestOf(phrases: string[]): string[] {
+    const sql = 'SELECT count(*) AS passages FROM passages WHERE passages MATCH ?';
+    const counted = phrases.map((phrase) => ({
+      phrase,
+      passages: this.all<{ passages: number }>(sql, phrase)[0]?.passages ?? 0,
+    }));
+    const rarest: string[] = [];
+    let scored = 0;
+    for (const { phrase, passages } of counted.sort((a, b) => a.passages - b.passages)) {
+      if (scored >= SCORED_PASSAGES.least && scored + passages > SCORED_PASSAGES.most) break;
+      rarest.push(phrase);
+      scored += passages;
+    }
+    return rarest;
+  }
+
+  /** Scores by all of `phrases` the passages that hold one of `required`. */
+  private rank(phrases: string[], required: string[], count: number): Match[] {
+    // The + keeps SQLite from starting a new full-text query for each rowid.
+    const sql = `
+      WITH best AS (
+        SELECT rowid >> ${OFFSET_BITS} AS id, rowid % (1 << ${OFFSET_BITS}) AS start, min(rank) AS score
+        FROM passages
+        WHERE passages MATCH ? AND +rowid IN (SELECT rowid FROM passages WHERE passages MATCH ?)
+        GROUP BY 1
+      )
+      SELECT path, digest, start, min(score) FROM best JOIN files USING (id) GROUP BY digest ORDER BY 4, path LIMIT ?`;
+    return this.all<Match>(sql, phrases.join(' OR '), required.join(' OR '), count);
   }
 
   private saveFile({ path, stamp, digest, content, problem }: LoadedFile): number | undefined {

@@ -113,14 +113,18 @@ export class Indexer {
     const unsaved: LoadedFile[] = [];
     let unsavedPassages = 0;
     let done = 0;
+    // A second look at files that could not be opened, or had only just been saved, is not news.
+    const isNews = paths.some((path) => known.get(path)?.stamp !== '');
+    const pacer = new Pacer(signal);
 
     const work = async () => {
       for (const path of remaining) {
+        if (pacer.isDue()) await pacer.rest();
         signal.throwIfAborted();
         const file = await loadFile(path, known.get(path)?.digest, this.options);
         unsaved.push(file);
         unsavedPassages += 1 + (file.content?.passages.length ?? 0);
-        onProgress?.({ done: ++done, total: paths.length });
+        if (isNews) onProgress?.({ done: ++done, total: paths.length });
         if (unsavedPassages < PASSAGES_PER_WRITE) continue;
         index.save(unsaved.splice(0));
         unsavedPassages = 0;

@@ -1,13 +1,13 @@
 import { hash } from 'node:crypto';
-import { constants } from 'node:fs';
-import { open } from 'node:fs/promises';
+import { closeSync, constants, fstatSync, openSync, readFile, readFileSync, realpathSync } from 'node:fs';
 import { extname, join } from 'node:path';
+import { promisify } from 'node:util';
 import { asFailure } from '@footnote/research/failure';
 import { termsOf } from '@footnote/research/language/terms';
 import { Pacer } from '@footnote/research/passages/pacer';
 import { splitPassages } from '@footnote/research/passages/splitPassages';
 import type { Document, DocumentParser } from '@footnote/research/ports';
-import { type Problem, stampOf, typeOf, UNSUPPORTED, unreadable } from './files.ts';
+import { LINKED, type Problem, stampOf, typeOf, UNSUPPORTED, unreadable } from './files.ts';
 
 export interface LoadOptions {
   root: string;
@@ -36,8 +36,10 @@ export interface LoadedFile {
 
 /** File times are as coarse as two seconds, so a second edit that soon after the first may leave the same stamp. */
 const SETTLE_MS = 2_000;
+/** Reading this much takes less than handing the job to another thread. */
+const SMALL_FILE_BYTES = 2 ** 20;
 const NAME_TERMS = 16;
-/** What was a plain file when listed may since have become a link or a pipe. */
+/** Opening a named pipe would otherwise wait for a writer. */
 const PLAIN_FILE_ONLY = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
 
 /** Reads a file into what the index keeps of it. It rejects only on abort: any other fault becomes its `problem`. */
@@ -69,16 +71,19 @@ export async function loadFile(
 }
 
 async function readBytes(file: string, maxBytes: number): Promise<{ bytes: Buffer; stamp: string } | Problem> {
-  const handle = await open(file, PLAIN_FILE_ONLY);
+  // The file, or a folder above it, may have been replaced by a link since it was listed.
+  if (realpathSync.native(file) !== file) return LINKED;
+  const handle = openSync(file, PLAIN_FILE_ONLY);
   try {
-    const stats = await handle.stat();
+    const stats = fstatSync(handle);
     if (!stats.isFile()) return UNSUPPORTED;
     if (stats.size > maxBytes)
       return { code: 'too_large', reason: `The limit for a file is ${maxBytes / 2 ** 20} MB.` };
     const isSettled = Math.abs(Date.now() - stats.ctimeMs) > SETTLE_MS;
-    return { bytes: await handle.readFile(), stamp: isSettled ? stampOf(stats) : '' };
+    const bytes = stats.size <= SMALL_FILE_BYTES ? readFileSync(handle) : await promisify(readFile)(handle);
+    return { bytes, stamp: isSettled ? stampOf(stats) : '' };
   } finally {
-    await handle.close();
+    closeSync(handle);
   }
 }
 
