@@ -1,4 +1,4 @@
-import { answerAsMarkdown } from '@footnote/research/render/markdown';
+import { answerAsMarkdown } from '@footnote/research/render/answerAsMarkdown';
 import type { Session } from '@footnote/research/session';
 import type { Api } from './connect.ts';
 import { ExitStatus } from './exitStatus.ts';
