@@ -1,4 +1,4 @@
-import { setMaxListeners } from 'node:events';
+import type { Socket } from 'node:net';
 import type { Dispatcher } from 'undici';
 import type { AddressGuard } from './addressGuard.ts';
 
@@ -14,17 +14,25 @@ export const MAX_HEADER_BYTES = 128 * 1024;
 export async function openConnectionPool(guard: AddressGuard | null, closed: AbortSignal): Promise<Dispatcher> {
   // Loading undici takes a tenth of a second, which a command served from the cache should not pay.
   const { Agent, buildConnector } = await import('undici');
-  setMaxListeners(0, closed);
+  // Not a socket's own `signal` option: Node 20 never removes that listener, which keeps every socket in memory.
+  const connecting = new Set<Socket>();
+  closed.addEventListener('abort', () => {
+    for (const socket of connecting) socket.destroy(closed.reason);
+  });
   const connect = buildConnector({
-    signal: closed,
     autoSelectFamilyAttemptTimeout: ADDRESS_ATTEMPT_MS,
     ...(guard && { lookup: guard.lookup }),
   });
   return new Agent({
     connect(target, callback) {
       const refusal = guard?.refuseLiteral(target.hostname);
-      if (refusal) queueMicrotask(() => callback(refusal, null));
-      else connect(target, callback);
+      if (refusal) return queueMicrotask(() => callback(refusal, null));
+      // The connector returns its socket, though its type does not say so.
+      const socket = connect(target, (...outcome) => {
+        connecting.delete(socket);
+        callback(...outcome);
+      }) as unknown as Socket;
+      connecting.add(socket);
     },
     maxHeaderSize: MAX_HEADER_BYTES,
     keepAliveMaxTimeout: 30_000,
