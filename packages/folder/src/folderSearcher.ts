@@ -56,5 +56,5 @@ export function folderSearcher(root: string, index: FolderIndex, indexer: Indexe
 
 function snippetAt(text: string, start: number): string {
   const snippet = text.slice(start, start + SNIPPET_CHARS).replace(/[\ud800-\udbff]$/, '');
-  return snippet.replace(/\s+/g, ' ').trim();
+  return snippet.replace(/[\s\p{Cc}]+/gu, ' ').trim();
 }
