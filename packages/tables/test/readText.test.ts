@@ -31,6 +31,7 @@ describe('CSV', () => {
     ['no last line break', clean.trimEnd()],
     ['empty rows', `\n${clean.replaceAll('\n', '\n\n,\n  \n')}`],
     ['a title', `Our customers\n${clean}`],
+    ['a code fence', `\`\`\`csv\n${clean}\`\`\`\n`],
     ['a padded title', `Our customers,\n,\n${clean}`],
     ['a title with a comma', `Customers, March 2024\n\n${separatedBy(';')}`],
     ['trailing commas', clean.replaceAll('\n', ',,\n')],
@@ -92,10 +93,15 @@ describe('CSV', () => {
   test("finds the header below any title by the template's placeholders", async () => {
     const template = 'Who founded {company}?';
     expect(await read('Leads\ncompany\nAcme', 'a.csv', { template })).toEqual([['company'], ['Acme']]);
-    expect((await read('Exported,today\ncompany,city\nAcme,Rome', 'a.csv', { template })).length).toBe(2);
+    expect((await read('Sorted by,Company\ncompany,city,zip\nAcme,Rome,1', 'a.csv', { template })).length).toBe(2);
   });
 
-  const withCommas = ['In 1990, who led Acme, Inc.?', 'Is 1,000 a lot, or not?', 'Name a prime, please'];
+  const withCommas = [
+    'In 1990, who led Acme, Inc.?',
+    'Is 1,000 a lot, or not?',
+    'Scan, query, or get?',
+    'Name a prime, please',
+  ];
   test.each([
     ['a header', `question\n${withCommas.join('\n')}`],
     ['no header', withCommas.join('\n')],
@@ -117,16 +123,17 @@ describe('CSV', () => {
     ['a,b\n\n"x\ny",1\nAcme, Inc.,2\n3,4', /Line 5 has 3 cells.*quotes/],
     ['a,b\n1,2\n\n"Acme,3\n4,5', /Line 4 opens a quote/],
     ['a,b\n"Acme,1\nApex,2\n"Zenith",3', /Line 2 opens a quote/],
+    [`a,b\n${'"x\ny",1\n\n'.repeat(20)}"Acme,1\n`, /Line 62 opens a quote/],
     ['a,b\n', /no rows/],
     ['\n\n', /no rows/],
     ['', /empty/],
-  ])('refuses %j with the cause and line', async (content, message) => {
+  ])('refuses bad file %# with the cause and line', async (content, message) => {
     await expect(read(content, 'a.csv')).rejects.toMatchObject(refusal('invalid', message));
   });
 
   test('gives back any table that a CSV library wrote', async () => {
     const cell = fc.string({ unit: fc.constantFrom(...'ab1 ,;\t"\n|é東?') });
-    const rows = fc.array(fc.tuple(cell, cell, cell), { minLength: 1 });
+    const rows = fc.array(fc.tuple(cell, cell, cell), { minLength: 1, maxLength: 20, size: 'max' });
     const property = fc.asyncProperty(rows, fc.constantFrom(',', ';', '\t'), async (cells, delimiter) => {
       const written = [['id', 'x', 'y', 'z'], ...cells.map((row, at) => [String(at), ...row])];
       expect(await read(stringify(written, { delimiter }), 'a.csv', { template: '{x}' })).toEqual(written);
@@ -175,7 +182,8 @@ describe('JSON Lines', () => {
 
   test.each([
     ['{"a":1}\n\n{"a":', 'invalid', /Line 3 is not valid JSON/],
-    ['[{"a":1}]', 'invalid', /Line 1 is not a JSON object/],
+    ['[\n{"a":1}\n]', 'invalid', /Line 1 starts a JSON array/],
+    ['null', 'invalid', /Line 1 is not a JSON object/],
     [`{"a":${'['.repeat(20_000)}${']'.repeat(20_000)}}`, 'too_large', /Line 1 is nested/],
   ])('refuses bad line %#', async (content, reason, message) => {
     await expect(read(content, 'a.jsonl')).rejects.toMatchObject(refusal(reason, message));

@@ -13,10 +13,16 @@ export function decodeText(bytes: Buffer, encoding?: string): string {
     maxBytes: 3,
   });
   if (text.includes('\0')) {
-    const fix = 'If it is UTF-16 without a byte order mark, add --encoding utf-16le; or else save it as UTF-8.';
-    throw new Refusal('invalid', `The file holds binary data, not text. ${fix}`);
+    const line = text.slice(0, text.indexOf('\0')).split('\n').length;
+    const fix = 'If the file is UTF-16 without a byte order mark, add --encoding utf-16le; or else save it as text.';
+    throw new Refusal('invalid', `Line ${line} holds a NUL character, which is not text. ${fix}`);
   }
-  return text.replace(/\r\n?/g, '\n');
+  return withoutCodeFence(text.replace(/\r\n?/g, '\n'));
+}
+
+/** A list copied from a chat often comes inside ``` lines. Their line breaks stay, so line numbers hold. */
+function withoutCodeFence(text: string): string {
+  return text.startsWith('```') ? text.replace(/^```\w*$/gm, '') : text;
 }
 
 /** The decoder passes over a name that it doesn't know. */

@@ -53,7 +53,9 @@ function hasNamedColumns(lines: string[][], template?: string): boolean {
     lines.map((cells, number) => ({ number, cells })),
     template,
   );
-  return (lines[at]?.length ?? 0) > 1;
+  const header = lines[at] ?? [];
+  // "Which is faster: scan, query, or get?" names no column.
+  return header.length > 1 && !(splitsAtPunctuation(header) && endsAsQuestion(header.join()));
 }
 
 /** Tells a table from a list whose lines happen to hold the delimiter: "Who founded Acme, Inc.?". */

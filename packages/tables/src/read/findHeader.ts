@@ -27,8 +27,8 @@ export function findNamedHeader(lines: GridLine[], template?: string): number {
     const texts = textsOf(line).map(foldName);
     const names = wanted.length > 0 ? wanted.every((name) => texts.includes(name)) : texts.some(isQuestionHeader);
     if (names && texts.length > best.width) best = { at, width: texts.length };
-    // A header with several columns is no title, and no header follows a question.
-    if (best.width > 1 || (texts.length === 1 && texts.some(endsAsQuestion))) break;
+    // No header follows a question.
+    if (texts.length === 1 && texts.some(endsAsQuestion)) break;
   }
   return best.at;
 }

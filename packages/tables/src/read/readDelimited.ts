@@ -6,6 +6,7 @@ import { limits } from '@footnote/research/limits';
 import type { Table } from '@footnote/research/table';
 import { CsvError, parse } from 'csv-parse';
 import { type Dialect, findDialect, lenientParsing } from './findDialect.ts';
+import { TITLE_LINES } from './findHeader.ts';
 import { Grid } from './grid.ts';
 
 const DELIMITERS = ['\t', ';', ',', '|'];
@@ -26,15 +27,24 @@ export async function readDelimited(text: string, template?: string): Promise<Ta
 export async function parseDelimited(text: string, dialect: Dialect): Promise<Grid> {
   const bytes = Buffer.from(text);
   const grid = new Grid('Line');
+  // The parser is several times slower on lines that are not as wide as its first, so it starts again below any title.
+  const top = await parseInto(grid, bytes, { ...dialect, to: TITLE_LINES + 1 }, 0);
+  await parseInto(grid, bytes.subarray(top.bytes), dialect, top.lines);
+  return grid;
+}
+
+/** Returns how far it read. */
+async function parseInto(grid: Grid, bytes: Buffer, options: Dialect & { to?: number }, linesAbove: number) {
   let previous = { bytes: 0, lines: 0, empty_lines: 0 };
-  const nextLine = () => previous.lines + 1 + parser.info.empty_lines - previous.empty_lines;
+  const nextLine = () => linesAbove + previous.lines + 1 + parser.info.empty_lines - previous.empty_lines;
   const parser = parse({
     ...lenientParsing,
-    ...dialect,
+    ...options,
     max_record_size: MAX_LINE_BYTES,
     on_record(cells, info) {
       const number = nextLine();
-      if (info.lines > number) checkQuotes(cells, bytes.toString('utf8', previous.bytes, info.bytes), number);
+      const spansLines = linesAbove + info.lines > number;
+      if (spansLines) checkQuotes(cells, bytes.toString('utf8', previous.bytes, info.bytes), number);
       grid.add({ number, cells });
       previous = info;
       return null;
@@ -42,18 +52,18 @@ export async function parseDelimited(text: string, dialect: Dialect): Promise<Gr
   });
 
   const feed = async () => {
-    for (let at = 0; at < bytes.length && !parser.destroyed; at += CHUNK_BYTES) {
+    for (let at = 0; at < bytes.length && parser.writable; at += CHUNK_BYTES) {
       parser.write(bytes.subarray(at, at + CHUNK_BYTES));
       await setImmediate();
     }
-    parser.end();
+    if (parser.writable) parser.end();
   };
   try {
-    await Promise.all([finished(parser.resume()), feed()]);
+    await Promise.all([finished(parser.resume(), { writable: false }), feed()]);
   } catch (error) {
     throw error instanceof CsvError ? refusalOf(error, nextLine()) : error;
   }
-  return grid;
+  return previous;
 }
 
 /** Stray quotes are let through, as in `5" disk`, but never one that swallows the lines after it. */

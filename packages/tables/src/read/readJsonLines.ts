@@ -27,6 +27,7 @@ export async function readJsonLines(content: string): Promise<Table> {
 }
 
 function parseLine(text: string, place: string): Cells {
+  if (text.startsWith('[')) throw new Refusal('invalid', `${place} starts a JSON array. ${FIX}`);
   if (text.length > MAX_LINE_CHARS) {
     throw new Refusal('too_large', `${place} has more than ${counted(limits.rowChars)} characters. ${FIX}`);
   }
