@@ -3,5 +3,6 @@ export default {
   modulePathIgnorePatterns: ['<rootDir>/.cache/', '<rootDir>/dist/'],
   extensionsToTreatAsEsm: ['.ts'],
   transform: { '\\.ts$': ['@swc/jest', { jsc: { target: 'es2023' } }] },
+  setupFilesAfterEnv: ['<rootDir>/test/support/afterEachFile.ts'],
   testTimeout: 60_000,
 };

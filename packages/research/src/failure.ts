@@ -1,4 +1,4 @@
-import type { SessionError } from './session.ts';
+import type { SessionError, Usage } from './session.ts';
 
 /**
  * - `transient`: retried with backoff, a few times.
@@ -14,6 +14,8 @@ export interface FailureOptions {
   affectsAll?: boolean;
   /** What else went wrong on the way, to be kept in the session: each unreadable page, say. */
   details?: SessionError[];
+  /** What the failed step spent at the model all the same, as on malformed replies. */
+  spent?: Pick<Usage, 'modelCalls' | 'promptTokens' | 'outputTokens'>;
   cause?: unknown;
 }
 

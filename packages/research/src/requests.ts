@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { BatchStatus } from './batch.ts';
 import { limits } from './limits.ts';
 import { SafeSearch, SessionStatus, State } from './session.ts';
-import { Cells } from './table.ts';
+import { AnyObject, Cells } from './table.ts';
 
 function wholeNumber(min: number, max: number) {
   return z.int(`must be a whole number from ${min} to ${max}`).min(min).max(max);
@@ -44,10 +44,10 @@ export const OptionsRequest = z.strictObject({
   maxIterations: wholeNumber(1, limits.iterations).optional().describe('Default: 3'),
   report: z.boolean().optional().describe('Plan sub-questions and write a Markdown report'),
   fields: z
-    .union([z.string(), z.record(z.string(), z.unknown())], 'must be a list like founded:integer,ceo or a JSON Schema')
+    .union([z.string(), AnyObject], 'must be a list like founded:integer,ceo or a JSON Schema')
     .optional()
     .describe('Typed values to find: `founded:integer,ceo,public:boolean`, or a flat JSON Schema'),
-  metadata: z.record(z.string(), z.unknown()).optional().describe('Your own data, returned as it was sent'),
+  metadata: AnyObject.optional().describe('Your own data, returned as it was sent'),
   webhookUrl: z
     .url({ protocol: /^https?$/, error: 'must be an http or https URL' })
     .max(2_000)
@@ -114,6 +114,14 @@ export type ListSessionsQuery = z.input<typeof ListSessionsQuery>;
 export const ListBatchesQuery = z.strictObject({ ...paging, status: BatchStatus.optional() });
 export type ListBatchesQuery = z.input<typeof ListBatchesQuery>;
 
+export const SessionQuery = z.strictObject({
+  wait: z
+    .number('must be a number of seconds')
+    .min(0)
+    .optional()
+    .describe('Hold until the session ends, for 300 at most'),
+});
+
 export const RowsQuery = z.strictObject({
   offset: wholeNumber(0, limits.rows).optional(),
   limit: wholeNumber(1, 500).optional().describe('Default: 100'),
@@ -123,6 +131,10 @@ export type RowsQuery = z.input<typeof RowsQuery>;
 
 export const ExportFormat = z.enum(['jsonl', 'csv', 'xlsx']);
 export type ExportFormat = z.infer<typeof ExportFormat>;
+
+export const ResultsQuery = z.strictObject({ format: ExportFormat.optional().describe('Default: jsonl') });
+
+export const SignInRequest = z.strictObject({ key: z.string().max(1_000) });
 
 export const SearchOnlyRequest = z.strictObject({ query: Question, ...searchOptions });
 export type SearchOnlyRequest = z.input<typeof SearchOnlyRequest>;

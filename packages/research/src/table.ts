@@ -1,7 +1,15 @@
 import { z } from 'zod';
 
+/** A JSON object, passed on as it is. `z.record` would copy it, and drop a key named `__proto__`. */
+export const AnyObject = z
+  .custom<Record<string, unknown>>(
+    (value) => typeof value === 'object' && value !== null && !Array.isArray(value),
+    'must be an object',
+  )
+  .meta({ type: 'object' });
+
 /** One row's values by column name. Text files give strings only; workbooks and JSON keep their types. */
-export const Cells = z.record(z.string(), z.unknown());
+export const Cells = AnyObject;
 export type Cells = z.infer<typeof Cells>;
 
 export const Column = z.object({

@@ -3,6 +3,7 @@ import { ending, requeueing, withErrors } from '@footnote/research/lifecycle/ses
 import { untroubled } from '@footnote/research/newSession';
 import type { SessionRecord } from '@footnote/research/records';
 import { backoffMs, isLastAttempt } from '@footnote/research/retryPolicy';
+import type { Usage } from '@footnote/research/session';
 import type { Verdict } from '../delivery/delivery.ts';
 
 export interface StepResult {
@@ -39,7 +40,9 @@ function waiting(session: SessionRecord, failure: Failure, outageWaitMs: number)
 export function afterFailure(before: SessionRecord, failure: Failure, outageWaitMs: number): StepResult {
   const { code, message, kind, options } = failure;
   const errors = withErrors(before, [...(options.details ?? []), { stage: before.stage, code, message }]);
-  const session = { ...before, errors, recoveries: 0, crashes: 0 };
+  const usage = { ...before.usage };
+  for (const [key, amount] of Object.entries(options.spent ?? {})) usage[key as keyof Usage] += amount;
+  const session = { ...before, errors, usage, recoveries: 0, crashes: 0 };
 
   if (kind === 'unavailable') return waiting(session, failure, session.outageWaitMs ?? outageWaitMs);
   if (options.affectsAll) return givingUp(session, message);

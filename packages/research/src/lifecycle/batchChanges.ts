@@ -3,6 +3,8 @@ import type { Store } from '../store.ts';
 import { pages } from './pages.ts';
 import { cancelling, ending, patchAll, unfinishedStates } from './sessionChanges.ts';
 
+const rowsKey = (batchId: string) => `rows:${batchId}`;
+
 /** Applies `change` to the latest version of the batch. It returns null to leave the batch as it is. */
 export async function changeBatch(
   store: Store,
@@ -29,6 +31,8 @@ export async function settleBatch(store: Store, batch: BatchRecord): Promise<voi
   const cancelled = batch.status === 'cancelled';
   if (cancelled) await patchAll(store, unfinished, cancelling({ webhookUrl: null }));
   if ((await store.sessions.marks(unfinished, { limit: 1 })).length > 0) return;
+  // A retry opens the batch before it puts rows back in line.
+  if (await store.claims.holder(rowsKey(batch.id))) return;
 
   const finalCounts = await store.sessions.count(batch);
   if (finalCounts.queued + finalCounts.running > 0) return;
@@ -49,11 +53,11 @@ export async function settleBatch(store: Store, batch: BatchRecord): Promise<voi
  * Once the claim lapses, the dispatcher finishes or undoes what was left.
  */
 export async function claimRows(store: Store, batchId: string, holder: string): Promise<boolean> {
-  return (await store.claims.claim(`rows:${batchId}`, holder, 15_000)) === holder;
+  return (await store.claims.claim(rowsKey(batchId), holder, 15_000)) === holder;
 }
 
 export function releaseRows(store: Store, batchId: string, holder: string): Promise<void> {
-  return store.claims.release(`rows:${batchId}`, holder);
+  return store.claims.release(rowsKey(batchId), holder);
 }
 
 /** Removes a batch in the staging phase. Its own record goes last, so that a crash leaves it to be found. */

@@ -1,0 +1,130 @@
+import { Batch } from '@footnote/research/batch';
+import { BatchRequest, UploadRequest } from '@footnote/research/requests';
+import { Problem } from '@footnote/research/responses';
+import { Citation, Iteration, SearchResult, Session, SessionBrief } from '@footnote/research/session';
+import { version } from '@footnote/runtime/version';
+import { z } from 'zod';
+import { COOKIE } from './access.ts';
+import { MAX_KEY_CHARS } from './idempotency.ts';
+import { type Route, statusOf } from './route.ts';
+
+type Json = Record<string, unknown>;
+
+const components: Record<string, z.ZodType> = {
+  Session,
+  SessionBrief,
+  Batch,
+  Citation,
+  Iteration,
+  SearchResult,
+  Problem,
+};
+
+function jsonSchema(schema: z.ZodType, inline?: z.ZodType): Json {
+  const { $schema: _, ...json } = z.toJSONSchema(schema, {
+    io: 'input',
+    unrepresentable: 'any',
+    override({ zodSchema, jsonSchema: part }) {
+      const name = Object.keys(components).find((key) => components[key] === (zodSchema as unknown));
+      if (!name || components[name] === inline) return;
+      for (const key of Object.keys(part)) delete part[key];
+      part.$ref = `#/components/schemas/${name}`;
+    },
+  });
+  return json;
+}
+
+function parameters({ method, path, query, open }: Route): Json[] {
+  const properties = (query ? jsonSchema(query).properties : {}) as Record<string, Json>;
+  const idempotencyKey = {
+    name: 'Idempotency-Key',
+    in: 'header',
+    description: 'Sending the same request with the same key again, within 24 hours, does not repeat its work',
+    schema: { type: 'string', maxLength: MAX_KEY_CHARS },
+  };
+  return [
+    ...(path.includes(':id') ? [{ name: 'id', in: 'path', required: true, schema: { type: 'string' } }] : []),
+    ...Object.entries(properties).map(([name, { description, ...schema }]) => ({
+      name,
+      in: 'query',
+      description,
+      schema,
+    })),
+    ...(method === 'post' && !open && /^\/v1\/(sessions|batches)(?!\/preview)/.test(path) ? [idempotencyKey] : []),
+  ];
+}
+
+function requestBody({ body, takesRows, example }: Route): Json | undefined {
+  if (body)
+    return {
+      required: !body.safeParse({}).success,
+      content: { 'application/json': { schema: jsonSchema(body), example } },
+    };
+  if (!takesRows) return undefined;
+  const form = UploadRequest.extend({ file: z.file().describe('A .txt, .csv, .tsv, .xlsx or .jsonl file') });
+  const rowsOrQueries = { ...jsonSchema(BatchRequest), oneOf: [{ required: ['queries'] }, { required: ['rows'] }] };
+  return {
+    required: true,
+    content: {
+      'application/json': {
+        schema: rowsOrQueries,
+        example: { queries: ['How deep is Lake Baikal?', 'When was Nokia founded?'] },
+      },
+      'multipart/form-data': { schema: jsonSchema(form), example: { template: 'Who founded {company}?' } },
+    },
+  };
+}
+
+function responses(definition: Route): Json {
+  const { returns } = definition;
+  const content = Array.isArray(returns)
+    ? Object.fromEntries(returns.map((type) => [type, {}]))
+    : returns && { 'application/json': { schema: jsonSchema(returns) } };
+  const problem = { 'application/problem+json': { schema: jsonSchema(Problem) } };
+  return {
+    [statusOf(definition)]: { description: statusOf(definition) === 202 ? 'Stored, and under way' : 'Done', content },
+    '4XX': { description: 'Refused. `detail` names the cause and the fix', content: problem },
+    '5XX': { description: 'The store, or a service that was called, is not available', content: problem },
+  };
+}
+
+export function openApiDocument(routesByTag: Record<string, Route[]>): Json {
+  const paths: Record<string, Json> = {};
+  for (const [tag, routes] of Object.entries(routesByTag)) {
+    for (const definition of routes) {
+      const { name: operationId, method, summary, description, open } = definition;
+      const path = definition.path.replace(':id', '{id}');
+      const operation = {
+        operationId,
+        tags: [tag],
+        summary,
+        description,
+        security: open && [],
+        parameters: parameters(definition),
+        requestBody: requestBody(definition),
+        responses: responses(definition),
+      };
+      paths[path] = { ...paths[path], [method]: operation };
+    }
+  }
+  return {
+    openapi: '3.1.0',
+    info: {
+      title: 'Footnote',
+      version,
+      description: 'Web research in bulk, with every statement pointing at a quote.',
+    },
+    tags: Object.keys(routesByTag).map((name) => ({ name })),
+    security: [{ key: [] }, { cookie: [] }],
+    paths,
+    components: {
+      schemas: Object.fromEntries(
+        Object.entries(components).map(([name, schema]) => [name, jsonSchema(schema, schema)]),
+      ),
+      securitySchemes: {
+        key: { type: 'http', scheme: 'bearer' },
+        cookie: { type: 'apiKey', in: 'cookie', name: COOKIE },
+      },
+    },
+  };
+}

@@ -1,0 +1,163 @@
+import { Batch, BatchSummary } from '@footnote/research/batch';
+import { rowId } from '@footnote/research/lifecycle/ids';
+import { batchView, briefView } from '@footnote/research/lifecycle/views';
+import {
+  type ExportFormat,
+  ListBatchesQuery,
+  ResultsQuery,
+  RetryBatchRequest,
+  RowsQuery,
+} from '@footnote/research/requests';
+import { BatchList, BatchPreview, BatchRows } from '@footnote/research/responses';
+import { actOnce, idFor } from '../http/idempotency.ts';
+import { type Route, route } from '../http/route.ts';
+import { cancelBatch, pauseByRequest, resumeBatch, retryBatch } from '../operations/batches.ts';
+import { previewBatch, readBatchInput } from '../operations/batchInput.ts';
+import { findBatch, listPage } from '../operations/lookUp.ts';
+import { deleteBatch } from '../operations/removal.ts';
+import { exportBatch, summariseBatch } from '../operations/results.ts';
+import { draftBatch, startBatch } from '../operations/startBatch.ts';
+import type { RouteContext } from './context.ts';
+
+const DEFAULT_ROWS = 100;
+
+const MEDIA_TYPES: Record<ExportFormat, string> = {
+  jsonl: 'application/x-ndjson',
+  csv: 'text/csv',
+  xlsx: 'application/vnd.openxmlformats-officedocument.spreadsheetml.sheet',
+};
+
+export function batchRoutes({ runtime, holds, watching }: RouteContext): Route[] {
+  const { store } = runtime;
+  const current = async (id: string) => batchView(store, await findBatch(store, id));
+
+  const action = (verb: string, summary: string, act: typeof retryBatch, body?: typeof RetryBatchRequest) =>
+    route({
+      name: `${verb}Batch`,
+      method: 'post',
+      path: `/v1/batches/:id/${verb}`,
+      summary,
+      body,
+      returns: Batch,
+      async handle(exchange) {
+        await actOnce(store, exchange, () => act(runtime, exchange.id, exchange.body));
+        return current(exchange.id);
+      },
+    });
+
+  return [
+    route({
+      name: 'createBatch',
+      method: 'post',
+      path: '/v1/batches',
+      summary: 'Research a list of questions, rows or a file',
+      description:
+        'Answers once every row is stored. A file may also be the whole body, with its options in the query string.',
+      takesRows: true,
+      status: 202,
+      returns: Batch,
+      async handle(exchange) {
+        const draft = await draftBatch(runtime, await readBatchInput(exchange));
+        const batch = await startBatch(runtime, draft, await idFor(store, exchange, draft.batch.fingerprint));
+        exchange.response.location(`/v1/batches/${batch.id}`);
+        return batchView(store, batch);
+      },
+    }),
+    route({
+      name: 'previewBatch',
+      method: 'post',
+      path: '/v1/batches/preview',
+      summary: 'See the columns and first questions, without starting',
+      takesRows: true,
+      returns: BatchPreview,
+      handle: async (exchange) => previewBatch(await readBatchInput(exchange)),
+    }),
+    route({
+      name: 'listBatches',
+      method: 'get',
+      path: '/v1/batches',
+      summary: 'List batches, newest first',
+      query: ListBatchesQuery,
+      returns: BatchList,
+      async handle({ query }) {
+        const page = await listPage(query, (paging) =>
+          store.batches.list({ phases: ['open', 'settled'], status: query.status, text: query.q }, paging),
+        );
+        return { ...page, items: await Promise.all(page.items.map((batch) => batchView(store, batch))) };
+      },
+    }),
+    route({
+      name: 'getBatch',
+      method: 'get',
+      path: '/v1/batches/:id',
+      summary: "Get a batch's status and counts",
+      returns: Batch,
+      handle: ({ id }) => current(id),
+    }),
+    route({
+      name: 'watchBatch',
+      method: 'get',
+      path: '/v1/batches/:id/events',
+      summary: 'Watch a batch',
+      description:
+        'Server-sent events: `batch`, holding its status and counts, now and after each change; ' +
+        'then `end`, once it has ended or is paused with nothing running.',
+      returns: ['text/event-stream'],
+      async handle(exchange) {
+        await findBatch(store, exchange.id);
+        await holds.streamEvents(exchange, 'batch', (signal) => watching.batch(exchange.id, signal));
+      },
+    }),
+    route({
+      name: 'getBatchRows',
+      method: 'get',
+      path: '/v1/batches/:id/rows',
+      summary: 'Get a window of rows, in input order',
+      query: RowsQuery,
+      returns: BatchRows,
+      async handle({ id, query: { offset = 0, limit = DEFAULT_ROWS, state } }) {
+        await findBatch(store, id);
+        // Without a filter the offset is a row's index, so nothing has to be skipped over.
+        const paging = state || offset === 0 ? { offset, limit } : { after: rowId(id, offset - 1), limit };
+        return {
+          items: (await store.sessions.heads({ batchId: id, states: state && [state] }, paging)).map(briefView),
+        };
+      },
+    }),
+    route({
+      name: 'getBatchResults',
+      method: 'get',
+      path: '/v1/batches/:id/results',
+      summary: 'Download every row, finished or not, in input order',
+      description: '`jsonl` is one session a line.',
+      query: ResultsQuery,
+      returns: Object.values(MEDIA_TYPES),
+      async handle({ id, query: { format = 'jsonl' }, response }) {
+        const batch = await findBatch(store, id);
+        const stem = /^([\p{L}\p{N}_ .-]+)\.\w{3,5}$/u.exec(batch.name)?.[1] ?? id;
+        response.attachment(`${stem}-results.${format}`).type(MEDIA_TYPES[format]);
+        await exportBatch(store, batch, format, response);
+      },
+    }),
+    route({
+      name: 'getBatchSummary',
+      method: 'get',
+      path: '/v1/batches/:id/summary',
+      summary: 'Get fill rates, failures by cause and usage',
+      description: 'Reads every row, so poll the batch itself for progress.',
+      returns: BatchSummary,
+      handle: async ({ id }) => summariseBatch(store, await findBatch(store, id)),
+    }),
+    action('pause', 'Admit no more rows, and let the running ones finish', pauseByRequest),
+    action('resume', 'Carry on a paused batch', resumeBatch),
+    action('cancel', 'Abort the running rows and drop the queued ones, keeping the finished', cancelBatch),
+    action('retry', 'Carry on the failed and cancelled rows', retryBatch, RetryBatchRequest),
+    route({
+      name: 'deleteBatch',
+      method: 'delete',
+      path: '/v1/batches/:id',
+      summary: 'Delete a batch, its rows, and the text that they cached',
+      handle: ({ id }) => deleteBatch(store, id),
+    }),
+  ];
+}

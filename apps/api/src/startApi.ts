@@ -1,0 +1,65 @@
+import type { Runtime } from '@footnote/runtime/createRuntime';
+import { type Listening, type ListenOptions, listen } from '@footnote/runtime/serving/listen';
+import express from 'express';
+import { createAccess } from './http/access.ts';
+import { BULL_BOARD_PATH, bullBoard } from './http/bullBoard.ts';
+import { createHolds } from './http/holds.ts';
+import { openApiDocument } from './http/openapi.ts';
+import { appPages, openPages, safeHeaders } from './http/pages.ts';
+import { HttpError, problems } from './http/problem.ts';
+import { mount } from './http/route.ts';
+import { createWatching } from './operations/watching.ts';
+import { batchRoutes } from './routes/batches.ts';
+import type { RouteContext } from './routes/context.ts';
+import { serviceRoutes } from './routes/service.ts';
+import { sessionRoutes } from './routes/sessions.ts';
+import { stageRoutes } from './routes/stages.ts';
+
+function createApp(context: RouteContext): express.Express {
+  const { runtime, access } = context;
+  const routesByTag = {
+    Sessions: sessionRoutes(context),
+    Batches: batchRoutes(context),
+    'Single stages': stageRoutes(context),
+    Service: serviceRoutes(context),
+  };
+  const routes = Object.values(routesByTag).flat();
+  const app = express().disable('x-powered-by').disable('etag');
+
+  app.use(safeHeaders, access.keepOutOtherSites, openPages(runtime.webDir, access));
+  mount(
+    app.router,
+    routes.filter((route) => route.open),
+  );
+
+  app.use(access.requireKey, appPages(runtime.webDir));
+  mount(
+    app.router,
+    routes.filter((route) => !route.open),
+  );
+  app.get('/openapi.json', (_request, response) => void response.json(openApiDocument(routesByTag)));
+  app.use(BULL_BOARD_PATH, bullBoard(runtime));
+
+  app.use(() => {
+    throw new HttpError(404, 'There is no such path. /docs lists them all.');
+  });
+  return app.use(problems(runtime));
+}
+
+export async function startApi(runtime: Runtime, options: ListenOptions): Promise<Listening> {
+  const holds = createHolds();
+  const app = createApp({
+    runtime,
+    holds,
+    access: createAccess(options.keys),
+    watching: createWatching(runtime.store),
+  });
+  const server = await listen(app, options, 'PORT');
+  return {
+    url: server.url,
+    close() {
+      holds.releaseAll();
+      return server.close();
+    },
+  };
+}

@@ -1,0 +1,164 @@
+import { join } from 'node:path';
+import { orderFor } from '@footnote/queue/delivery/delivery';
+import { startDispatcher } from '@footnote/queue/dispatch/dispatcher';
+import { createScope } from '@footnote/queue/dispatch/scope';
+import { type CacheUser, sharedCache } from '@footnote/queue/runner/sharedCache';
+import { Failure, Refusal } from '@footnote/research/failure';
+import { unitOf } from '@footnote/research/lifecycle/ids';
+import { WEB_SOURCE } from '@footnote/research/newSession';
+import type { Call } from '@footnote/research/ports';
+import { type Stage, stages } from '@footnote/research/session';
+import type { SessionMark } from '@footnote/research/store';
+import { createParser } from '@footnote/scrape/parser';
+import { diagnose, modelObjection } from './diagnose.ts';
+import { gauges, readiness } from './health.ts';
+import { commandObserver } from './observe/commandObserver.ts';
+import { redactor } from './observe/redactor.ts';
+import type { Settings } from './settings.ts';
+import { openBackend } from './wiring/backend.ts';
+import { embedderOf, modelChooser } from './wiring/model.ts';
+import { startPools } from './wiring/pools.ts';
+import { webhookSender } from './wiring/webhookSender.ts';
+import { webSource } from './wiring/webSource.ts';
+
+export interface RuntimeOptions {
+  settings: Settings;
+  /** The built files: the parse thread and the web app. */
+  distDir: string;
+  /** A command works only on what it is asked about, and writes no log. */
+  role: 'command' | 'serve' | 'api' | 'worker';
+  /** Research this folder instead of the web. */
+  docs?: string;
+  /** Default: all three. */
+  pools?: readonly Stage[];
+  concurrency?: number;
+  /** For the sessions that this process starts, unless FOOTNOTE_OUTAGE_WAIT is set. */
+  outageWaitMs?: number;
+  /** Lines for a person. A progress line replaces the one before. */
+  onNotice?(text: string, options: { progress: boolean }): void;
+}
+
+export type Runtime = Awaited<ReturnType<typeof wire>> & { close(): Promise<void> };
+
+type Closer = () => Promise<unknown>;
+
+async function wire(options: RuntimeOptions, onClose: (closer: Closer) => void) {
+  const { settings, distDir, role, docs, pools = stages, onNotice = () => {} } = options;
+  const cluster = settings.REDIS_URL !== undefined;
+  const command = role === 'command';
+  if (!cluster && (role === 'api' || role === 'worker')) {
+    const fix = 'Set REDIS_URL and MONGODB_URI, or run everything in one process with `footnote serve`.';
+    throw new Refusal('invalid', `\`footnote ${role}\` is one part of a cluster. ${fix}`);
+  }
+
+  const redact = redactor(settings);
+  const observer = command
+    ? commandObserver((text) => onNotice(redact(text), { progress: false }))
+    : (await import('./observe/serverObserver.ts')).serverObserver(settings.FOOTNOTE_LOG_LEVEL, redact);
+  const onError = observer.error;
+
+  const chooseModel = modelChooser(settings, cluster);
+  const embedder = embedderOf(settings);
+  const runsModel = pools.includes('llm');
+  // A bad setting stops the start. A model server that is down does not.
+  if (runsModel)
+    await chooseModel().catch((error) => (error instanceof Failure ? onError(error) : Promise.reject(error)));
+
+  const parser = createParser({
+    threadFile: join(distDir, 'parseThread.js'),
+    timeoutMs: settings.FOOTNOTE_PARSE_TIMEOUT,
+  });
+  onClose(parser.close);
+  const folder =
+    docs === undefined
+      ? null
+      : await (await import('./wiring/folderSource.ts')).folderSource(docs, settings, parser, onNotice);
+  if (folder) onClose(folder.close);
+  const sourceName = folder?.name ?? WEB_SOURCE;
+
+  const backend = await openBackend(settings, sourceName, onError);
+  const { store, delivery } = backend;
+  onClose(() => Promise.all([store.close(), delivery.close()]));
+  const source = folder ?? webSource(settings, parser, backend.ledger, observer);
+  if (!folder) onClose(source.close);
+
+  const cache = sharedCache({
+    cache: store.cache,
+    lifetimeMs: settings.FOOTNOTE_CACHE_TTL,
+    onLookup: observer.cacheLookup,
+    onError,
+  });
+  onClose(cache.flush);
+  const callFor = (user: CacheUser, urgent: boolean): Call => ({
+    signal: user.signal,
+    urgent,
+    remember: cache.rememberFor(user),
+  });
+
+  const scope = createScope({ onlyAdopted: command, claims: cluster ? null : store.claims, onError });
+  onClose(scope.close);
+  const webhooks = webhookSender(settings, store);
+  onClose(webhooks.close);
+  const parts = { ...backend, settings, source, chooseModel, embedder, observer, redact, callFor };
+  const running = startPools({ ...parts, stages: pools, concurrency: options.concurrency });
+  const dispatcher = startDispatcher({
+    ...backend,
+    scope,
+    source: sourceName,
+    standby: role === 'worker',
+    sendWebhook: webhooks.send,
+    onWebhookGivenUp: observer.webhookGivenUp,
+    onRecovered: observer.recovered,
+    onError,
+  });
+  onClose(async () => {
+    await Promise.all([dispatcher.stop(), running.stop(command ? 0 : settings.FOOTNOTE_SHUTDOWN_WAIT)]);
+    // A server's successor sends what is due. A command may have none.
+    if (command) await dispatcher.sendDueWebhooks();
+  });
+
+  return {
+    ...parts,
+    sourceName,
+    webDir: join(distDir, 'web'),
+    webhooks,
+    outageWaitMs: options.outageWaitMs === undefined ? null : (settings.FOOTNOTE_OUTAGE_WAIT ?? options.outageWaitMs),
+    /** Call before storing new work or putting work back in line, so that this process is the one to run it. */
+    adopt: scope.adopt,
+    /** Never fails: the dispatcher finds a session that has no job. */
+    async enqueue(session: SessionMark): Promise<void> {
+      if (await scope.runs(unitOf(session))) void delivery.add([orderFor(session)]).catch(onError);
+    },
+    wakeDispatcher: dispatcher.wake,
+    async modelName(): Promise<string | null> {
+      const named = settings.FOOTNOTE_MODEL;
+      const unknown =
+        named === 'none' ? null : `${settings.FOOTNOTE_MODEL_PROVIDER}/${named ?? '(chosen by each llm worker)'}`;
+      return runsModel
+        ? chooseModel().then(
+            (model) => model?.name ?? null,
+            () => unknown,
+          )
+        : unknown;
+    },
+    /** An API on its own may not reach the workers' model servers. They pause the batch themselves. */
+    modelObjection: async () => (runsModel ? modelObjection(chooseModel) : null),
+    diagnose: (signal: AbortSignal) => diagnose(parts, signal),
+    readiness: () => readiness(backend, onError),
+    metrics: async () => observer.metrics(await gauges(backend, sourceName)),
+  };
+}
+
+/** Wires the adapters that the settings ask for, and starts the pools and the dispatcher. */
+export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
+  const closers: Closer[] = [];
+  async function close(): Promise<void> {
+    for (const closer of closers.splice(0).reverse()) await closer();
+  }
+  try {
+    return { ...(await wire(options, (closer) => closers.push(closer))), close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}

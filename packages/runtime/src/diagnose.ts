@@ -1,0 +1,115 @@
+import { asFailure, messageOf } from '@footnote/research/failure';
+import type { Embedder, LanguageModel } from '@footnote/research/ports';
+import type { Check } from '@footnote/research/responses';
+import { z } from 'zod';
+import type { Settings } from './settings.ts';
+import type { Backend } from './wiring/backend.ts';
+import type { Source } from './wiring/source.ts';
+
+export interface Patient extends Pick<Backend, 'mode' | 'store' | 'delivery'> {
+  settings: Settings;
+  source: Source;
+  chooseModel(): Promise<LanguageModel | null>;
+  embedder: Embedder | null;
+}
+
+type Finding = Omit<Check, 'name'>;
+
+const SMALLEST_GOOD_CONTEXT = 4_096;
+const TestReply = z.strictObject({ colour: z.string() });
+
+const ok = (detail: string): Finding => ({ status: 'ok', detail, fix: null });
+const warning = (detail: string, fix: string): Finding => ({ status: 'warning', detail, fix });
+
+async function check(name: string, fix: string, examine: () => Promise<Finding>): Promise<Check> {
+  try {
+    return { name, ...(await examine()) };
+  } catch (error) {
+    return { name, status: 'failed', detail: messageOf(error), fix };
+  }
+}
+
+async function tryStructuredReply(model: LanguageModel, signal: AbortSignal): Promise<Finding> {
+  const instructions = 'Reply with JSON such as {"colour":"red"}.';
+  const { $schema: _, ...schema } = z.toJSONSchema(TestReply);
+  const reply = await model.generate({ instructions, prompt: 'Name a colour.', schema, maxOutputTokens: 64 }, signal);
+  try {
+    JSON.parse(reply.text);
+  } catch {
+    throw new Error('The reply to a test prompt was not JSON.');
+  }
+  return ok('Replied to a test prompt with valid JSON.');
+}
+
+async function modelChecks({ chooseModel, settings }: Patient, signal: AbortSignal): Promise<Check[]> {
+  const ollama = settings.FOOTNOTE_MODEL_PROVIDER === 'ollama';
+  const fix = ollama
+    ? `Start Ollama (\`ollama serve\`), check OLLAMA_HOST, and run \`ollama pull ${settings.FOOTNOTE_MODEL ?? 'mistral'}\`.`
+    : "Check FOOTNOTE_MODEL, and the provider's key and base URL.";
+  const presence = await check('model', fix, async () => {
+    const model = await chooseModel();
+    await model?.check(signal);
+    const install = 'For written answers, install Ollama, run `ollama pull mistral`, and leave FOOTNOTE_MODEL unset.';
+    return model ? ok(`${model.name} is there.`) : warning('No model is in use, so answers are quotes.', install);
+  });
+  const model = presence.status === 'ok' ? await chooseModel() : null;
+  if (!model) return [presence];
+
+  const context = `${model.contextTokens} tokens.`;
+  const roomy = model.contextTokens >= SMALLEST_GOOD_CONTEXT;
+  const widen = `Use a model, and a FOOTNOTE_MODEL_CONTEXT, of ${SMALLEST_GOOD_CONTEXT} or more.`;
+  return [
+    presence,
+    { name: 'model context', ...(roomy ? ok(context) : warning(`${context} Fewer passages will fit.`, widen)) },
+    await check('model JSON', 'Update the model server, or choose a model that supports structured output.', () =>
+      tryStructuredReply(model, signal),
+    ),
+  ];
+}
+
+function embedderCheck(embedder: Embedder, signal: AbortSignal): Promise<Check> {
+  return check('embedding model', 'Pull the model named in FOOTNOTE_EMBED_MODEL, or unset it.', async () => {
+    const [vector = []] = await embedder.embed(['test'], signal);
+    return ok(`${embedder.name} gives vectors of ${vector.length} numbers.`);
+  });
+}
+
+function backendChecks({ mode, store, delivery, settings }: Patient): Promise<Check>[] {
+  const cluster = mode === 'cluster';
+  const fix = cluster ? 'Start MongoDB, and check MONGODB_URI.' : 'Free some disk space, or set FOOTNOTE_DATA_DIR.';
+  const storeCheck = check('store', fix, async () => {
+    await store.claims.claim('doctor', 'doctor', 1);
+    return ok(`${cluster ? 'MongoDB' : `SQLite in ${settings.FOOTNOTE_DATA_DIR}`} can be written to.`);
+  });
+  if (!cluster) return [storeCheck];
+  const queueCheck = check('queues', 'Start Redis, and check REDIS_URL.', async () => {
+    const idle = (await delivery.pools()).filter((pool) => pool.workers === 0).map((pool) => pool.stage);
+    if (idle.length === 0) return ok('Redis answers, and each queue has a worker.');
+    const commands = idle.map((stage) => `\`footnote worker ${stage}\``).join(', ');
+    return warning(`Redis answers, but no worker takes ${idle.join(' or ')} jobs.`, `Start ${commands}.`);
+  });
+  return [storeCheck, queueCheck];
+}
+
+/** Tries each thing that research depends on, for real, as this process sees it. */
+export async function diagnose(patient: Patient, signal: AbortSignal): Promise<Check[]> {
+  const { embedder, source } = patient;
+  const groups = await Promise.all([
+    modelChecks(patient, signal),
+    embedder ? embedderCheck(embedder, signal) : [],
+    source.checks(signal),
+    Promise.all(backendChecks(patient)),
+  ]);
+  return groups.flat();
+}
+
+/** Why no row of a batch could succeed with this model. An outage is no such reason: it is waited out. */
+export async function modelObjection(chooseModel: Patient['chooseModel']): Promise<string | null> {
+  try {
+    await (await chooseModel())?.check(AbortSignal.timeout(3_000));
+    return null;
+  } catch (error) {
+    const { kind, message } = asFailure(error);
+    return kind === 'permanent' ? message : null;
+  }
+}

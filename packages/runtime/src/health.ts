@@ -1,0 +1,43 @@
+import { pages } from '@footnote/research/lifecycle/pages';
+import type { Store } from '@footnote/research/store';
+import type { Gauges } from './observe/observer.ts';
+import type { Backend } from './wiring/backend.ts';
+
+export interface Readiness {
+  ready: boolean;
+  store: 'ok' | 'down';
+  queues: 'ok' | 'down';
+}
+
+/** Probes need no key, so they say what is down but not why. The reason goes to `onError`. */
+export async function readiness({ store, delivery }: Backend, onError: (error: unknown) => void): Promise<Readiness> {
+  const stateOf = (probe: Promise<unknown>) =>
+    probe.then(
+      () => 'ok' as const,
+      (error: unknown) => {
+        onError(error);
+        return 'down' as const;
+      },
+    );
+  const [storeState, queues] = await Promise.all([stateOf(store.ping()), stateOf(delivery.pending())]);
+  return { ready: storeState === 'ok' && queues === 'ok', store: storeState, queues };
+}
+
+async function batchGauges(store: Store, source: string): Promise<Gauges['batches']> {
+  const totals = { paused: 0, queuedRows: 0 };
+  for await (const page of pages(200, (paging) => store.batches.list({ phases: ['open'], source }, paging))) {
+    for (const batch of page) {
+      if (batch.status === 'paused') totals.paused++;
+      else totals.queuedRows += (await store.sessions.count(batch)).queued;
+    }
+  }
+  return totals;
+}
+
+export async function gauges({ store, delivery }: Backend, source: string): Promise<Gauges> {
+  const [pools, batches] = await Promise.all([
+    delivery.pools().catch(() => null),
+    batchGauges(store, source).catch(() => null),
+  ]);
+  return { pools, batches };
+}

@@ -1,0 +1,52 @@
+import { createHash } from 'node:crypto';
+import type { BullDelivery } from '@footnote/queue/delivery/bullDelivery';
+import type { Delivery } from '@footnote/queue/delivery/delivery';
+import { inProcessDelivery } from '@footnote/queue/delivery/inProcessDelivery';
+import { Failure, messageOf } from '@footnote/research/failure';
+import { memoryLedger } from '@footnote/research/memoryLedger';
+import { WEB_SOURCE } from '@footnote/research/newSession';
+import type { RateLedger } from '@footnote/research/ports';
+import type { Store } from '@footnote/research/store';
+import type { Settings } from '../settings.ts';
+
+export interface Backend {
+  mode: 'embedded' | 'cluster';
+  store: Store;
+  delivery: Delivery;
+  ledger: RateLedger;
+  bullQueues: BullDelivery['queues'] | null;
+}
+
+/** A folder has queues of its own, so that no worker of the web is ever handed a question about private files. */
+function queuePrefix(source: string): string {
+  return source === WEB_SOURCE ? 'bull' : `bull-${createHash('sha256').update(source).digest('hex').slice(0, 12)}`;
+}
+
+export async function openBackend(
+  settings: Settings,
+  source: string,
+  onError: (error: unknown) => void,
+): Promise<Backend> {
+  const { REDIS_URL: redisUrl, MONGODB_URI: mongoUri } = settings;
+  if (!redisUrl || !mongoUri) {
+    const { sqliteStore } = await import('@footnote/store/sqliteStore');
+    const store = sqliteStore(settings.FOOTNOTE_DATA_DIR);
+    return { mode: 'embedded', store, delivery: inProcessDelivery(), ledger: memoryLedger(), bullQueues: null };
+  }
+
+  const { mongoStore } = await import('@footnote/store/mongoStore');
+  const { bullDelivery } = await import('@footnote/queue/delivery/bullDelivery');
+  const store = mongoStore(mongoUri);
+  // A store that is down is waited for. One in a newer format is not.
+  await store.ping().catch(async (error: unknown) => {
+    if (error instanceof Failure) return onError(error);
+    await store.close();
+    throw error;
+  });
+  const delivery = bullDelivery({
+    redisUrl,
+    prefix: queuePrefix(source),
+    onError: (error) => onError(new Failure('unavailable', 'queues_unavailable', `Redis: ${messageOf(error)}`)),
+  });
+  return { mode: 'cluster', store, delivery, ledger: delivery.ledger, bullQueues: delivery.queues };
+}

@@ -1,0 +1,85 @@
+import { createHttpClient } from '@footnote/net/httpClient';
+import { createRateLimiter } from '@footnote/net/rateLimiter';
+import { userAgent } from '@footnote/net/userAgent';
+import type { ProviderAvailability, RateLedger } from '@footnote/research/ports';
+import type { Check } from '@footnote/research/responses';
+import { checkBrowser } from '@footnote/scrape/browser/checkBrowser';
+import { howToGetChromium } from '@footnote/scrape/browser/findChromium';
+import { createPageReader } from '@footnote/scrape/pageReader';
+import type { Parser } from '@footnote/scrape/parser';
+import { createSearcher } from '@footnote/search/searcher';
+import type { Observer } from '../observe/observer.ts';
+import type { Settings } from '../settings.ts';
+import { version } from '../version.ts';
+import type { Source } from './source.ts';
+
+const PROVIDER_FIXES: Record<string, string> = {
+  jina: "Check JINA_API_KEY, the key's balance and the network.",
+  brave: "Check BRAVE_API_KEY, the plan's quota and the network.",
+  searxng: 'Check that SearXNG runs at SEARXNG_URL, with `json` among its search.formats.',
+  duckduckgo: 'Check the network. A block can last an hour: for batches, set BRAVE_API_KEY or SEARXNG_URL.',
+  wikipedia: 'Check the network, and set FOOTNOTE_CONTACT for a higher rate limit.',
+};
+
+function providerCheck({ name, available, reason }: ProviderAvailability): Check {
+  const outcome = available
+    ? ({ status: 'ok', detail: 'Answered a test search.', fix: null } as const)
+    : ({ status: 'failed', detail: reason ?? '', fix: PROVIDER_FIXES[name] ?? null } as const);
+  return { name: `search: ${name}`, ...outcome };
+}
+
+export function webSource(settings: Settings, parser: Parser, ledger: RateLedger, observer: Observer): Source {
+  const agent = userAgent(version, settings.FOOTNOTE_CONTACT);
+  const limiter = createRateLimiter(ledger);
+  const http = createHttpClient({ userAgent: agent, guard: null });
+  const chromium = { executablePath: settings.FOOTNOTE_BROWSER_PATH, searchPath: settings.PATH };
+  const { JINA_API_KEY: jinaKey, FOOTNOTE_JINA_READER_URL: jinaReaderUrl } = settings;
+
+  const searcher = createSearcher({
+    http,
+    limiter,
+    ledger,
+    providers: settings.FOOTNOTE_SEARCH_PROVIDERS,
+    keys: { jina: jinaKey, brave: settings.BRAVE_API_KEY },
+    urls: {
+      jina: settings.FOOTNOTE_JINA_SEARCH_URL,
+      brave: settings.FOOTNOTE_BRAVE_URL,
+      searxng: settings.SEARXNG_URL,
+      duckduckgo: settings.FOOTNOTE_DUCKDUCKGO_URL,
+      wikipedia: settings.FOOTNOTE_WIKIPEDIA_URL,
+    },
+    perSecond: settings.FOOTNOTE_SEARCH_RATE,
+    timeoutMs: settings.FOOTNOTE_SEARCH_TIMEOUT,
+    throttleWaitMs: settings.FOOTNOTE_THROTTLE_WAIT,
+    onProviderError: observer.providerError,
+  });
+  const reader = createPageReader({
+    parser,
+    limiter,
+    userAgent: agent,
+    allowNetworks: settings.FOOTNOTE_ALLOW_NETWORKS ?? [],
+    hostRate: settings.FOOTNOTE_HOST_RATE,
+    timeoutMs: settings.FOOTNOTE_PAGE_TIMEOUT,
+    fileTimeoutMs: settings.FOOTNOTE_FILE_TIMEOUT,
+    browser: { ...chromium, timeoutMs: settings.FOOTNOTE_BROWSER_TIMEOUT },
+    jina: jinaKey ? { apiKey: jinaKey, ...(jinaReaderUrl && { url: jinaReaderUrl }) } : null,
+  });
+
+  async function browserCheck(): Promise<Check> {
+    const { ok, detail } = await checkBrowser(chromium);
+    if (ok) return { name: 'browser', status: 'ok', detail, fix: null };
+    const consequence = `${detail.replace(howToGetChromium, '').trim()} Pages that need scripts are skipped.`;
+    return { name: 'browser', status: 'warning', detail: consequence, fix: howToGetChromium };
+  }
+
+  return {
+    searcher,
+    reader,
+    providers: searcher.availability,
+    async checks(signal) {
+      const [providers, browser] = await Promise.all([searcher.probe(signal), browserCheck()]);
+      return [...providers.map(providerCheck), browser];
+    },
+    close: async () => void (await Promise.all([reader.close(), http.close()])),
+  };
+}
