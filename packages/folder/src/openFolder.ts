@@ -48,7 +48,7 @@ export async function openFolder(options: FolderOptions): Promise<Folder> {
   const root = await realFolder(dir);
   const file = join(indexDir, `${hash('sha256', root).slice(0, 24)}-${LAYOUT_VERSION}.sqlite`);
   const index = await FolderIndex.open(file, `${TERMS_VERSION} ${parserVersion}`).catch((error) => {
-    throw new Refusal('invalid', `No index can be kept in ${indexDir} (${messageOf(error)}). Set FOOTNOTE_DATA_DIR.`);
+    throw indexUnusable(file, error);
   });
   const closing = new AbortController();
   setMaxListeners(0, closing.signal);
@@ -83,7 +83,7 @@ export async function openFolder(options: FolderOptions): Promise<Folder> {
     return folder;
   } catch (error) {
     await folder.close();
-    throw error;
+    throw String((error as NodeJS.ErrnoException).code).startsWith('SQLITE_') ? indexUnusable(file, error) : error;
   } finally {
     options.signal?.removeEventListener('abort', stop);
   }
@@ -106,4 +106,9 @@ function nothingToRead(dir: string, skipped: SkippedFile[]): Refusal {
   const failed = skipped.filter(({ code }) => code !== UNSUPPORTED.code).slice(0, 5);
   const message = `"${dir}" holds no readable document. Give --docs a folder with ${READABLE_KINDS} files.`;
   return new Refusal('invalid', [message, ...failed.map(({ path, reason }) => `${path}: ${reason}`)].join('\n'));
+}
+
+function indexUnusable(file: string, error: unknown): Refusal {
+  const fix = 'Delete it, free some space, or set FOOTNOTE_DATA_DIR to a folder that you can write to.';
+  return new Refusal('invalid', `The index ${file} cannot be used (${messageOf(error)}). ${fix}`);
 }
