@@ -1,5 +1,6 @@
 import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { version } from '@footnote/runtime/version';
 import { CommanderError } from 'commander';
 import { ExitStatus, reportError } from './exitStatus.ts';
 import { createProgram } from './program.ts';
@@ -8,7 +9,7 @@ import { flush } from './terminal/output.ts';
 
 // Only this module is sure to be bundled into dist/ itself.
 const distDir = dirname(fileURLToPath(import.meta.url));
-const program = createProgram({ distDir, stop: stopOnSignals() });
+const program = createProgram({ distDir, version, stop: stopOnSignals() });
 
 try {
   if (process.argv.length > 2) await program.parseAsync();

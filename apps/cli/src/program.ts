@@ -1,5 +1,4 @@
 import { Argument, Command } from 'commander';
-import manifest from '../../../package.json' with { type: 'json' };
 import type { Context } from './context.ts';
 import type { ExitStatus } from './exitStatus.ts';
 import * as flags from './flags.ts';
@@ -34,8 +33,8 @@ export function createProgram(context: Context): Command {
     };
 
   const program = new Command('footnote')
-    .description(manifest.description)
-    .version(manifest.version)
+    .description('Web research in bulk, with every statement pointing at a verbatim quote')
+    .version(context.version)
     .exitOverride()
     .helpCommand(false)
     .showHelpAfterError('Add --help to see the options and examples.')

@@ -1,19 +1,26 @@
-import { Citation, Session, type SessionBrief } from '@footnote/research/session';
+import { Batch, BatchSummary } from '@footnote/research/batch';
+import { Session, type SessionBrief } from '@footnote/research/session';
 import { z } from 'zod';
 import { describeUnfinished } from '../render/answer.ts';
+
+/** The SDK cannot turn the API's own check for an object into JSON Schema. */
+export const JsonObject = z.record(z.string(), z.unknown());
+
+export const BatchState = Batch.omit({ options: true });
+export const BatchTotals = BatchSummary.extend({ batch: BatchState });
 
 /** A session without the pages and passages that would fill an assistant's context. */
 export const Answer = Session.pick({
   id: true,
   query: true,
-  row: true,
   status: true,
   outcome: true,
   answerMode: true,
   finalAnswer: true,
   fields: true,
+  citations: true,
 }).extend({
-  citations: z.array(Citation),
+  row: z.object({ index: z.int(), cells: JsonObject }).nullable(),
   problem: z.string().nullable().describe('Why there is no answer yet'),
 });
 

@@ -1,13 +1,12 @@
-import { Batch, BatchSummary } from '@footnote/research/batch';
 import { BatchRequest, RowsQuery, SessionRequest } from '@footnote/research/requests';
+import { version } from '@footnote/runtime/version';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { z } from 'zod';
-import manifest from '../../../../package.json' with { type: 'json' };
 import type { Api } from '../connect.ts';
 import { followSession } from '../followSession.ts';
 import { describeActivity, describeProgress, endedRows } from '../render/activity.ts';
 import { progressReporter } from './progress.ts';
-import { Answer, answerOf, toolResult } from './results.ts';
+import { Answer, answerOf, BatchState, BatchTotals, JsonObject, toolResult } from './results.ts';
 
 const INSTRUCTIONS =
   'Footnote researches questions and answers with numbered citations, each a verbatim quote from its source. ' +
@@ -16,13 +15,18 @@ const INSTRUCTIONS =
 
 const ROWS_A_PAGE = 20;
 const batchId = z.string().min(1).describe('From start_batch');
+const rows = z.array(JsonObject).optional().describe("Each row's cells, by column name");
+const fields = z
+  .union([z.string(), JsonObject])
+  .optional()
+  .describe(SessionRequest.shape.fields.description ?? '');
 // An assistant that has read a hostile page must not be able to send results to an address of the page's choosing.
 const notForAssistants = { webhookUrl: true, metadata: true } as const;
 const reads = { readOnlyHint: true, openWorldHint: false };
 const researches = { destructiveHint: false, openWorldHint: true };
 
 export function createMcpServer(api: Api): McpServer {
-  const server = new McpServer({ name: 'footnote', version: manifest.version }, { instructions: INSTRUCTIONS });
+  const server = new McpServer({ name: 'footnote', version }, { instructions: INSTRUCTIONS });
   addQuestionTools(server, api);
   addBatchTools(server, api);
   return server;
@@ -34,7 +38,7 @@ function addQuestionTools(server: McpServer, api: Api): void {
     {
       title: 'Research a question',
       description: 'Searches, reads and answers one question, with citations. To follow up, pass its id as parentId.',
-      inputSchema: SessionRequest.omit(notForAssistants),
+      inputSchema: SessionRequest.omit(notForAssistants).extend({ fields }),
       outputSchema: Answer,
       annotations: researches,
     },
@@ -69,11 +73,12 @@ function addBatchTools(server: McpServer, { client }: Api): void {
       description:
         'Starts researching a list of queries, or rows with a template, and returns at once. ' +
         'The same input again carries on with an unfinished batch. Follow it with get_batch.',
-      inputSchema: BatchRequest.omit({ ...notForAssistants, resume: true }),
-      outputSchema: Batch,
+      inputSchema: BatchRequest.omit({ ...notForAssistants, resume: true }).extend({ fields, rows }),
+      outputSchema: BatchState,
       annotations: researches,
     },
-    async (request, { signal }) => toolResult(await client.batches.create({ ...request, resume: true }, { signal })),
+    async (request, { signal }) =>
+      toolResult(BatchState.parse(await client.batches.create({ ...request, resume: true }, { signal }))),
   );
 
   server.registerTool(
@@ -85,7 +90,7 @@ function addBatchTools(server: McpServer, { client }: Api): void {
         id: batchId,
         waitSeconds: z.int().min(0).max(3600).default(0).describe('First wait up to this long for it to end or pause'),
       },
-      outputSchema: BatchSummary,
+      outputSchema: BatchTotals,
       annotations: reads,
     },
     async ({ id, waitSeconds }, call) => {
@@ -98,7 +103,7 @@ function addBatchTools(server: McpServer, { client }: Api): void {
       } catch (error) {
         if (!timeUp.aborted) throw error;
       }
-      return toolResult(await client.batches.summary(id, { signal: call.signal }));
+      return toolResult(BatchTotals.parse(await client.batches.summary(id, { signal: call.signal })));
     },
   );
 
@@ -124,9 +129,9 @@ function addBatchTools(server: McpServer, { client }: Api): void {
       title: 'Pause, resume, cancel or retry a batch',
       description: 'Finished rows are always kept. retry carries on with the failed and cancelled rows.',
       inputSchema: { id: batchId, action: z.enum(['pause', 'resume', 'cancel', 'retry']) },
-      outputSchema: Batch,
+      outputSchema: BatchState,
       annotations: researches,
     },
-    async ({ id, action }) => toolResult(await client.batches[action](id)),
+    async ({ id, action }) => toolResult(BatchState.parse(await client.batches[action](id))),
   );
 }

@@ -1,8 +1,11 @@
 import type { FieldValue } from '@footnote/research/fields';
+import { citationMarks } from '@footnote/research/render/escape';
 import type { Citation, SessionBrief } from '@footnote/research/session';
 import { prose, table } from '../terminal/layout.ts';
 import { paint } from '../terminal/output.ts';
 import { oneLine, plain } from '../terminal/plain.ts';
+
+const QUOTES_LABEL = 'Quotes from the sources, not a written answer:';
 
 /** The answer, its fields and its numbered sources; or, when there is no answer, why not. */
 export function renderAnswer(session: SessionBrief): string {
@@ -10,6 +13,7 @@ export function renderAnswer(session: SessionBrief): string {
   const fields = Object.entries(session.fields ?? {}).map(([name, field]) => [oneLine(name), renderField(field)]);
   return [
     session.status === 'completed' ? '' : paint('yellow', prose(plain(describeUnfinished(session)))),
+    session.answerMode === 'quotes' && session.citations.length > 0 ? paint('dim', QUOTES_LABEL) : '',
     prose(answer).replace(/\[\d+\]/g, (mark) => paint('cyan', mark)),
     table(fields),
     session.citations.map((citation) => renderSource(citation, answer)).join('\n'),
@@ -31,8 +35,7 @@ export function describeUnfinished({ status, errors, waitingFor }: SessionBrief)
 
 function renderField({ value, citations, reason = 'not_found' }: FieldValue): string {
   if (value === null) return paint('dim', `(${reason.replaceAll('_', ' ')})`);
-  const marks = citations.map((index) => `[${index}]`).join('');
-  return `${oneLine([value].flat().join(', '))} ${paint('cyan', marks)}`;
+  return `${oneLine([value].flat().join(', '))} ${paint('cyan', citationMarks(citations))}`;
 }
 
 function renderSource({ index, sourceTitle, sourceUrl, pageNumber, excerpt }: Citation, answer: string): string {

@@ -1,0 +1,96 @@
+import { company } from '@footnote/testbed/companies';
+import { afterEach, beforeEach, expect, test } from '@jest/globals';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { footnoteBin } from '../../../test/support/footnote.ts';
+import { eventually } from '../../../test/support/processes.ts';
+import { questionAbout, useWorkbench, yearOf } from './workbench.ts';
+
+const bench = useWorkbench();
+let client: Client;
+let protocolErrors: Error[];
+
+const call = (name, args, options = {}) => client.callTool({ name, arguments: args }, undefined, options);
+const result = async (name, args, options = {}) => (await call(name, args, options)).structuredContent;
+
+beforeEach(async () => {
+  client = new Client({ name: 'test', version: '1' });
+  protocolErrors = [];
+  client.onerror = (error) => protocolErrors.push(error);
+  const server = { command: process.execPath, args: [footnoteBin, 'mcp'], env: bench.env, cwd: bench.folder };
+  await client.connect(new StdioClientTransport(server));
+  // From now on the client checks each result against its tool's output schema.
+  await client.listTools();
+});
+afterEach(() => client.close());
+
+test('ask gives a cited answer and reports its progress', async () => {
+  bench.testbed.latencyMs.search = 300;
+  const messages = [];
+  const answer = await result(
+    'ask',
+    { query: questionAbout(1) },
+    { onprogress: ({ message }) => messages.push(message) },
+  );
+
+  expect(answer).toMatchObject({
+    outcome: 'answered',
+    finalAnswer: expect.stringContaining(yearOf(1)),
+    citations: [{ sourceUrl: bench.testbed.pageUrl('company-1') }],
+  });
+  expect(messages).toContainEqual(expect.stringMatching(/^Searching/));
+  expect(await result('get_session', { id: answer.id })).toEqual(answer);
+});
+
+test('a batch is started, waited for with progress, and read page by page', async () => {
+  bench.testbed.faults.model = 'down';
+  const rows = [0, 1, 2].map((index) => ({ company: company(index).name }));
+  const { id } = await result('start_batch', { rows, template: 'When was {company} founded?' });
+  expect((await result('get_batch', { id })).batch).toMatchObject({ status: 'running', total: 3 });
+
+  const totals = [];
+  const onprogress = ({ total }) => {
+    totals.push(total);
+    delete bench.testbed.faults.model;
+  };
+  expect((await result('get_batch', { id, waitSeconds: 50 }, { onprogress })).batch.status).toBe('completed');
+  expect(totals[0]).toBe(3);
+
+  const first = await result('get_batch_results', { id, limit: 2 });
+  const last = await result('get_batch_results', { id, limit: 2, offset: first.nextOffset });
+  expect(last.nextOffset).toBeNull();
+  expect([...first.rows, ...last.rows].map((row) => row.finalAnswer)).toEqual(
+    [0, 1, 2].map((index) => expect.stringContaining(yearOf(index))),
+  );
+});
+
+test('cancelling a call or a batch stops its work', async () => {
+  bench.testbed.faults.model = 'hang';
+  const impatience = new AbortController();
+  const options = { signal: impatience.signal, onprogress: () => impatience.abort() };
+  await expect(call('ask', { query: questionAbout(1) }, options)).rejects.toThrow();
+  await eventually(async () => (await bench.json(['sessions', 'list', '--status', 'cancelled'])).items[0]);
+
+  const { id } = await result('start_batch', { queries: [questionAbout(2)] });
+  expect(await result('control_batch', { id, action: 'cancel' })).toMatchObject({ status: 'cancelled' });
+});
+
+test('refusals are tool errors that give the reason, and nothing else is written to the protocol stream', async () => {
+  const refusals = await Promise.all([
+    call('ask', { query: ' ' }),
+    call('ask', { query: 'Why?', webhookUrl: bench.testbed.urls.web }),
+    call('start_batch', { rows: [{ company: 'Acme' }], template: 'About {firm}' }),
+    call('get_batch', { id: 'unknown' }),
+  ]);
+  expect(refusals).toMatchObject(
+    [/empty/, /webhookUrl/, /firm/, /unknown/].map((cause) => ({
+      isError: true,
+      content: [{ text: expect.stringMatching(cause) }],
+    })),
+  );
+  expect(protocolErrors).toEqual([]);
+});
+
+test('the server exits when its input closes', async () => {
+  expect(await bench.run(['mcp'])).toMatchObject({ status: 0, stdout: '' });
+});
