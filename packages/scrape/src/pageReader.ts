@@ -7,6 +7,7 @@ import type { Call, Page, PageReader } from '@footnote/research/ports';
 import { type BrowserOptions, browserDefaults, RecycledBrowser } from './browser/recycledBrowser.ts';
 import { renderPage } from './browser/renderPage.ts';
 import { download, downloadDefaults } from './download.ts';
+import { saysSomething } from './html/obstacles.ts';
 import { type JinaReaderOptions, readThroughJina } from './jinaReader.ts';
 import { noTextFailure, obstacleFailure } from './pageFailures.ts';
 import type { Parser } from './parser.ts';
@@ -72,7 +73,7 @@ export function createPageReader(options: PageReaderOptions): PageReader & { clo
       return toPage(await browser.withTab(visit, (tab) => renderPage(tab, target, visit, parser, browserTimeoutMs)));
     } catch (error) {
       visit.signal.throwIfAborted();
-      if (!needsScripts) return toPage(plain);
+      if (!needsScripts && saysSomething(plain.document.text)) return toPage(plain);
       if (!(error instanceof Failure && error.code === 'no_browser')) throw error;
       throw new Failure('permanent', 'no_browser', `The page needs scripts to show its text. ${error.message}`);
     }

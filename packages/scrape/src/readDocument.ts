@@ -22,7 +22,7 @@ export async function readDocument(input: ParseInput): Promise<Parsed> {
     case 'json':
       return { document: readJson(decode(input)) };
     case 'text':
-      return { document: { title: '', text: decode(input).replace(/\r\n?/g, '\n').trim(), pageStarts: null } };
+      return { document: { title: '', text: decode(input).trim(), pageStarts: null } };
   }
 }
 
@@ -34,7 +34,7 @@ function decode({ bytes, type, charset }: ParseInput): string {
     maxBytes: type === 'html' ? 16_384 : 3,
   });
   if (text.slice(0, 1024).split('\0').length > 3) {
-    throw new Failure('permanent', 'unsupported_type', 'The content is binary data, not text');
+    throw new Failure('permanent', 'unsupported_type', 'The content is binary data, not text.');
   }
-  return text;
+  return text.replace(/\r\n?/g, '\n');
 }

@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import { Failure, messageOf } from '@footnote/research/failure';
 import PQueue from 'p-queue';
@@ -25,6 +26,8 @@ export class ThreadPool {
   }
 
   run(input: ParseInput, signal: AbortSignal): Promise<ThreadReply> {
+    // A folder's files all wait on one signal.
+    setMaxListeners(0, signal);
     return this.queue.add(() => this.runOnThread(input, signal), { signal });
   }
 
@@ -34,7 +37,7 @@ export class ThreadPool {
   }
 
   private async runOnThread(input: ParseInput, signal: AbortSignal): Promise<ThreadReply> {
-    if (this.closed) throw new Failure('transient', 'parser_stopped', 'The parser has been closed');
+    if (this.closed) throw new Failure('transient', 'parser_stopped', 'The parser has been closed.');
     const thread = this.take();
     try {
       const reply = await this.ask(thread, input, signal);
@@ -50,9 +53,9 @@ export class ThreadPool {
     const { timeoutMs, memoryMb } = this.options;
     const { promise, resolve, reject } = deferred<ThreadReply>();
     const tooSlow = () =>
-      reject(new Failure('permanent', 'parse_timeout', `Parsing took more than ${timeoutMs / 1000} s`));
+      reject(new Failure('permanent', 'parse_timeout', `Parsing took more than ${timeoutMs / 1000} s.`));
     const tooLarge = () =>
-      reject(new Failure('permanent', 'parse_memory', `Parsing needed more than ${memoryMb} MB of memory`));
+      reject(new Failure('permanent', 'parse_memory', `Parsing needed more than ${memoryMb} MB of memory.`));
     const stopped = (why: string) => reject(new Failure('transient', 'parser_stopped', `The parser stopped: ${why}`));
     const onError = (error: NodeJS.ErrnoException) =>
       error.code === 'ERR_WORKER_OUT_OF_MEMORY' ? tooLarge() : stopped(messageOf(error));

@@ -8,7 +8,7 @@ const oldContainer = 'd0cf11e0';
 export async function readDocx(bytes: Uint8Array): Promise<Document> {
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   if (buffer.toString('hex', 0, 4) === oldContainer) {
-    throw new Failure('permanent', 'encrypted', 'The Word file needs a password, or is in the old .doc format');
+    throw new Failure('permanent', 'encrypted', 'The Word file needs a password, or is in the old .doc format.');
   }
   const { default: mammoth } = await import('mammoth');
   const convertImage = mammoth.images.imgElement(async () => ({ src: '' }));

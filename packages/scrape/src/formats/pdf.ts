@@ -29,7 +29,7 @@ export async function readPdf(data: Uint8Array): Promise<Document> {
     return joinPages(toPageTexts(pages), typeof Title === 'string' ? collapseSpace(Title) : '');
   } catch (error) {
     if ((error as Error).name !== 'PasswordException') throw error;
-    throw new Failure('permanent', 'encrypted', 'The PDF needs a password');
+    throw new Failure('permanent', 'encrypted', 'The PDF needs a password.');
   } finally {
     await task.destroy();
   }
@@ -45,7 +45,7 @@ function joinPages(pages: string[], title: string): Document {
   });
   // A scan may still have its page numbers stamped on as text.
   if (!/\p{L}/u.test(text)) {
-    throw new Failure('permanent', 'scanned_pdf', 'The PDF has no text, only pictures of it: it needs OCR first');
+    throw new Failure('permanent', 'scanned_pdf', 'The PDF has no text, only pictures of it: it needs OCR first.');
   }
   return { title: title || (/^# (.+)/m.exec(pages[0] ?? '')?.[1] ?? ''), text, pageStarts };
 }

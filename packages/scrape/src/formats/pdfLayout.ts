@@ -22,6 +22,8 @@ const bullet = /^(?:[•◦▪■●‣\uf0b7\uf0a7]\s*|[-*]\s+)/;
 const numbering = /^\(?\d{1,2}[.)]\s/;
 const sentenceEnd = /[.!?:。！？]["'”’)]?$/;
 const lowerCaseStart = /^\p{Ll}/u;
+const usualCompound =
+  /^(self|well|non|cross|(twen|thir|for|fif|six|seven|eigh|nine)ty)-|-(based|known|owned|term|year|old|scale)$/;
 const unspacedScript = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}、。，ー]/u;
 
 export function toLines(runs: TextRun[]): Line[] {
@@ -102,9 +104,11 @@ function continues(paragraph: Line[], line: Line, usualSpacing: number): boolean
   if (last.isRow && line.isRow) return true;
   const finished = sentenceEnd.test(last.text);
   const drop = spacing(last, line);
-  // A sentence runs on wherever its next line is, even at the top of the next column.
-  if (!finished && lowerCaseStart.test(line.text)) return drop < 3;
-  if (last.isRow || line.isRow || drop < 0 || drop > 1.25 * usualSpacing) return false;
+  const isNextLine = drop > 0 && drop <= 1.25 * usualSpacing;
+  // A sentence runs on even at the top of the next column, but not from a short line such as a running header.
+  const isFull = last.right - last.left > 0.7 * (line.right - line.left);
+  if (!finished && lowerCaseStart.test(line.text)) return isNextLine || (isFull && drop < 3);
+  if (last.isRow || line.isRow || !isNextLine) return false;
   if (finished && (numbering.test(line.text) || (paragraph.length > 1 && line.left > last.left + line.size))) {
     return false;
   }
@@ -137,5 +141,6 @@ function isBrokenWord(line: string, nextLine: string, words: Set<string>): boole
   const tail = /^\p{Ll}+/u.exec(nextLine)?.[0];
   if (!head || !tail) return false;
   if (words.has(head + tail)) return true;
-  return !words.has(`${head}-${tail}`) && !(words.has(head) && words.has(tail));
+  const compound = `${head}-${tail}`;
+  return !words.has(compound) && !usualCompound.test(compound) && !(words.has(head) && words.has(tail));
 }

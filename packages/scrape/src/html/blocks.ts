@@ -1,4 +1,6 @@
-import { type Element, wordSet } from './tree.ts';
+import { blockTags, headingLevel, isHidden } from './elements.ts';
+import { Grid, isDataRow } from './tables.ts';
+import type { Element } from './tree.ts';
 
 /** A paragraph, heading, list item or table row. Extraction keeps or drops whole blocks, so no sentence is altered. */
 export interface Block {
@@ -12,24 +14,9 @@ export interface Block {
   group: Element | null;
 }
 
-const blockTags = wordSet(`root html body main article section header footer nav aside div p h1 h2 h3 h4 h5 h6 hgroup
-  ul ol li menu dl dt dd table caption thead tbody tfoot tr td th pre blockquote figure figcaption address center hr
-  form fieldset legend details summary dialog noscript`);
-
-const hiddenStyle = /display\s*:\s*none|visibility\s*:\s*hidden/i;
-const screenReaderOnly = /(?:^|\s)(?:sr-only|visually-?hidden|screen-reader-text)(?:\s|$)/i;
 const runningText = /^(p|pre|blockquote|h\d)$/;
 const wordSeam = /^([\p{Ll}:][\p{Lu}\d$€£]|\d\p{Lu})/u;
 const permalinkSign = /^[#¶§🔗]$/u;
-
-export function isHidden({ attributes }: Element): boolean {
-  if (attributes.hidden !== undefined) return attributes.hidden !== 'until-found';
-  return hiddenStyle.test(attributes.style ?? '') || screenReaderOnly.test(attributes.class ?? '');
-}
-
-export function headingLevel({ tag }: Element): number {
-  return tag.length === 2 && tag[0] === 'h' ? Number(tag[1]) || 0 : 0;
-}
 
 export function collapseSpace(text: string): string {
   return text
@@ -65,6 +52,7 @@ class BlockWriter {
   private atSeam = false;
   private marker = '';
   private group: Element | null = null;
+  private grid: Grid | undefined;
   private list = { depth: 0, nextNumber: Number.NaN };
   /** Inside a table cell or `pre`, where nothing starts a new block. */
   private unbroken = false;
@@ -135,6 +123,8 @@ class BlockWriter {
       this.group ??= element;
       const start = Number.parseInt(element.attributes.start ?? '1', 10);
       this.list = { depth: list.depth + 1, nextNumber: tag === 'ol' ? start : Number.NaN };
+    } else if (tag === 'dl') {
+      this.group ??= element;
     } else if (tag === 'li') {
       const bullet = Number.isNaN(list.nextNumber) ? '-' : `${list.nextNumber++}.`;
       this.marker = `${'  '.repeat(Math.max(0, list.depth - 1))}${bullet} `;
@@ -169,14 +159,9 @@ class BlockWriter {
   }
 
   private writeRow(row: Element): void {
-    const cells = cellsOf(row).flatMap((cell) => {
-      // Blanks for the columns that a cell spans keep later values under their headings.
-      const spanned = Math.min(Math.max(Number.parseInt(cell.attributes.colspan ?? '', 10) || 1, 1), 20) - 1;
-      return [collapseSpace(this.textOf(cell).replaceAll(lineBreak, ' ')), ...Array<string>(spanned).fill('')];
-    });
-    while (cells.at(-1) === '') cells.pop();
     this.group = row.parent?.tag === 'table' ? row.parent : (row.parent?.parent ?? null);
-    this.add(cells.join(' | ').trim());
+    if (this.grid?.section !== row.parent) this.grid = new Grid(row.parent);
+    this.add(this.grid.line(row, (cell) => collapseSpace(this.textOf(cell).replaceAll(lineBreak, ' '))));
   }
 
   private endParagraph(): void {
@@ -195,26 +180,6 @@ class BlockWriter {
     this.blocks.push({ text, owner, marker, group, linkChars });
     this.marker = '';
   }
-}
-
-function cellsOf(row: Element): Element[] {
-  return row.children.filter((child) => typeof child !== 'string').filter((cell) => !isHidden(cell));
-}
-
-/** Old pages are laid out with tables: a cell that holds many blocks is a column of the page, not a value. */
-function isDataRow(row: Element): boolean {
-  const cells = cellsOf(row);
-  return cells.length > 1 && cells.every((cell) => layoutWeight(cell) < 8);
-}
-
-function layoutWeight(element: Element): number {
-  let weight = 0;
-  for (const child of element.children) {
-    if (typeof child === 'string') weight += child.trim().length / 200;
-    else if (child.tag === 'table' || child.tag === 'td' || child.tag === 'h1') return Number.POSITIVE_INFINITY;
-    else weight += (blockTags.has(child.tag) ? 0.7 : 0) + layoutWeight(child);
-  }
-  return weight;
 }
 
 /** The characters that read as running text: outside links, and beyond the length of a label. */

@@ -1,4 +1,5 @@
-import { type Block, isHidden, proseChars } from './blocks.ts';
+import { type Block, proseChars } from './blocks.ts';
+import { isHidden } from './elements.ts';
 import type { Measure, Region, Selection } from './regions.ts';
 import { wordSet } from './tree.ts';
 
@@ -15,13 +16,14 @@ const furnitureRoles = wordSet(
 );
 
 const wordsByVerdict = {
+  certain: 'cookie cookies consent gdpr',
   likely: `nav navbar navigation menu menubar submenu megamenu breadcrumb breadcrumbs crumbs footer masthead topbar
-    toolbar sidebar cookie cookies consent gdpr modal popup popover lightbox share sharing social related recommended
+    toolbar sidebar modal popup popover lightbox share sharing social related recommended
     recommendations newsletter subscribe signup login advert advertisement ad ads sponsored pagination pager byline
     caption toc tags trending popular skip signature noprint nocontent editsection`,
-  possible: `author bio meta metadata timestamp cta promo widget rail filter filters facet facets sort search feedback
-    dropdown tooltip cart minicart disclaimer disclosure copyright credit prev previous next recent latest actions
-    avatar overlay testimonial testimonials subscription breaking ticker reactions`,
+  possible: `author bio meta metadata timestamp cta promo widget rail filter filters facet facets sort feedback
+    tooltip cart minicart disclaimer disclosure copyright credit prev previous next recent latest actions
+    avatar overlay testimonial testimonials subscription breaking ticker reactions notices attribution`,
   comments: 'comments comment commentlist respond',
 };
 const verdictOfWord = new Map(
@@ -37,7 +39,7 @@ const shownWhenWide = /\b(sm|md|lg|xl)[:-]/;
 const contentAside = /infobox|note|callout|admonition/i;
 const contentPanel = /accordion|collaps|faq|answer|tab-?(pane|content)|expand/i;
 /** Classes that tell a state, a topic or a style variant: `has-sidebar`, `tag-social`, `md:menu`. */
-const notAName = /^(tag|category|has|no|with|is)-|[[:]/;
+const notAName = /^(tag|category|has|no|with|is|text|bg)-|[[:]|embed/;
 
 /** Drops what the markup marks as menus, footers, adverts, notices and comments. */
 export function dropFurniture(selection: Selection): void {
@@ -45,6 +47,7 @@ export function dropFurniture(selection: Selection): void {
   const verdictOfNames = new Map<string, Verdict | undefined>();
   const judged = regions.map((region) => judge(region, blocks, verdictOfNames));
   const wrappers = wrappersOfMain(regions);
+  const prose = selection.measure(proseChars);
   const titles = selection.measure((block) => Number(block.marker === '# '));
 
   for (const verdict of verdicts) {
@@ -52,15 +55,18 @@ export function dropFurniture(selection: Selection): void {
     const suspects = regions.filter((_, index) => judged[index] === verdict);
     const weightByKind = weighKinds(suspects, weight);
     const furniture = suspects.filter((region) => {
+      if (verdict === 'possible' && prose(region) > 1_200) return false;
       const held = verdict === 'certain' ? weight(region) : (weightByKind.get(kindOf(region))?.total ?? 0);
       const share = held / weight(whole);
       const holdsTitle = titles(region) > 0 && share > (verdict === 'certain' ? 0.5 : 0.15);
       // Beside a page of one sentence, any notice is most of the text.
       const holdsMost = share > maxShare[verdict] && held > (verdict === 'certain' ? 1_000 : 400);
-      return !holdsTitle && !holdsMost && !wrappers.has(region);
+      // A page with plenty of other text does not depend on it.
+      const isSpare = verdict === 'likely' && weight(whole) - held > 3_000;
+      return !holdsTitle && (!holdsMost || isSpare) && !wrappers.has(region);
     });
-    if (verdict === 'certain' || leavesText(selection, furniture))
-      for (const region of furniture) selection.drop(region);
+    if (verdict !== 'certain' && !leavesText(selection, furniture)) continue;
+    for (const region of furniture) selection.drop(region);
     if (verdict === 'certain') keepDeclaredMain(selection);
   }
 }
@@ -133,8 +139,8 @@ function judgeNames(names: string): Verdict | undefined {
   const words = names
     .split(/\s+/)
     .filter((name) => !notAName.test(name))
-    .flatMap((name) => name.split(/[^A-Za-z]+|(?<=[a-z])(?=[A-Z])/));
-  const found = words.map((word) => verdictOfWord.get(word.toLowerCase()));
+    .flatMap((name) => name.split(/[\W_]+|(?<=[a-z])(?=[A-Z][a-z])/));
+  const found = words.map((word) => verdictOfWord.get(word.toLowerCase().replace(/(?<=\D{3})\d{1,2}$/, '')));
   const isHiddenByClass = hiddenByClass.test(names) && !shownWhenWide.test(names) && !contentPanel.test(names);
   if (isHiddenByClass || posterDetails.test(names)) found.push('possible');
   return verdicts.find((verdict) => found.includes(verdict));

@@ -13,7 +13,9 @@ const asideHeading = new RegExp(
   ].join('|')}):?$`,
   'i',
 );
+const price = /\p{Sc} ?\d|\d ?\p{Sc}/u;
 const strayLabel = /^(advertisement|sponsored|share( this)?|(read|learn|show) more|skip to (main )?content)\W*$/i;
+const pictureCredit = /\((image|photo|picture|credit): [^)]*\)$|^(image|photo)( credits?| source)?( by|:)/i;
 const pointer = /^(read (more|also|next)|see (more|also)|also read|related( \w+)?|more|tags?):/i;
 
 /** Picks the blocks that are the page's own text. */
@@ -27,14 +29,12 @@ export function mainBlocks(blocks: Block[]): Block[] {
 
   // In an article, links and teasers lead away from the text. In a shop, an index or a forum's list, they are the text.
   const listing = isListing(selection, inCard);
-  const core = findCore(selection, (block, index) => {
-    const { text, linkChars, group, marker } = block;
-    if (listing) return inCard[index] ? text.length : text.length - 0.7 * linkChars - 6;
-    if (inCard[index]) return -0.2 * text.length;
-    return text.length - 3 * linkChars - (group || marker ? 2 : 4);
-  });
-  if (core) selection.keepOnly(core);
+  const core = findCore(selection, (block, index) =>
+    (listing ? worthInListing : worthInArticle)(block, inCard[index] === 1),
+  );
+  if (core) keepCoreAndLead(selection, core, titleIndex);
   if (!listing) dropDetours(selection, cardLists);
+  dropCopies(selection);
   return blocks.filter(
     (block, index) => index === titleIndex || (selection.has(index) && !strayLabel.test(block.text)),
   );
@@ -42,6 +42,19 @@ export function mainBlocks(blocks: Block[]): Block[] {
 
 const isLink = (block: Block) => block.linkChars > 0.7 * block.text.length;
 const length = (block: Block) => block.text.length;
+
+const isSentence = (block: Block) => /\p{Sentence_Terminal}/u.test(block.text.slice(-2));
+
+function worthInListing(block: Block, inCard: boolean): number {
+  return inCard ? length(block) : length(block) - 0.7 * block.linkChars - 6;
+}
+
+function worthInArticle(block: Block, inCard: boolean): number {
+  if (inCard) return -0.2 * length(block);
+  // An encyclopedia's sentences are full of links, and are text all the same.
+  const linkCost = isSentence(block) && !isLink(block) ? 0.5 : 3;
+  return length(block) - linkCost * block.linkChars - (block.group || block.marker ? 2 : 4);
+}
 
 /** Runs of teasers or products: each a link with a few words about it. */
 function findCardLists(selection: Selection): Region[] {
@@ -60,8 +73,10 @@ function isListing(selection: Selection, inCard: Uint8Array): boolean {
   const total = (value: (block: Block, index: number) => number) => selection.measure(value)(selection.whole);
   const ownProse = total((block, index) => (inCard[index] ? 0 : proseChars(block)));
   const cardChars = total((block, index) => (inCard[index] ? length(block) : 0));
-  const hasLittleToSay = ownProse < 0.15 * total(length) && total(length) > 150;
-  return hasLittleToSay || (ownProse < 1000 && cardChars > 0.7 * ownProse);
+  const hasLittleToSay = ownProse < 0.1 * total(length) && total(length) > 150;
+  const prices = total((block, index) => Number(inCard[index] === 1 && price.test(block.text)));
+  const isShop = prices >= 6 && cardChars > 0.75 * ownProse;
+  return isShop || hasLittleToSay || (ownProse < 1_000 && cardChars > 0.7 * ownProse);
 }
 
 /** The element in which text most outweighs clutter, narrowed to the part of it that holds nearly all that text. */
@@ -76,19 +91,28 @@ function findCore(selection: Selection, worthOf: (block: Block, index: number) =
   return core && narrow(core, text);
 }
 
+/** A summary, or a thread's question, often stands between the title and the element that holds the rest. */
+function keepCoreAndLead(selection: Selection, core: Region, titleIndex: number): void {
+  const start = titleIndex < 0 ? core.first : Math.min(titleIndex, core.first);
+  selection.keepOnly({ first: start, end: core.end });
+  selection.blocks.slice(start, core.first).forEach((block, offset) => {
+    if (proseChars(block) < 60) selection.drop({ first: start + offset, end: start + offset + 1 });
+  });
+}
+
 function isWrapper({ element }: Region): boolean {
   return wrapperTags.test(element.tag);
 }
 
 function narrow(region: Region, text: Measure): Region {
-  if (region.element.tag === 'article' && text(region) < shortArticleChars) return region;
+  if (/^(article|main)$/.test(region.element.tag) && text(region) < shortArticleChars) return region;
   // Paragraphs, lists or tables of its own show that this is the text already, and not something around it.
   const hasOwnText = region.children.some(
     (child) => /^(p|ul|ol|dl|table|pre)$/.test(child.element.tag) && text(child) > 20,
   );
   if (hasOwnText) return region;
   const part = region.children.find(
-    (child) => isWrapper(child) && text(child) > (isArticle(child) ? 0.75 : 0.88) * text(region),
+    (child) => isWrapper(child) && text(child) > (isArticle(child) ? 0.75 : 0.92) * text(region),
   );
   const isOneOfSections =
     part?.element.tag === 'section' &&
@@ -109,7 +133,8 @@ function dropDetours(selection: Selection, cardLists: Region[]): void {
   const cards = new Set(cardLists);
   for (const region of regions) {
     if (region.end - region.first < 2 || chars(region) > 0.3 * chars(whole) || rows(region) > 0) continue;
-    const isLinks = linkChars(region) > (cards.has(region) ? 0.2 : 0.85) * chars(region);
+    const isAnnounced = selection.has(region.first - 1) && blocks[region.first - 1]?.text.endsWith(':');
+    const isLinks = !isAnnounced && linkChars(region) > (cards.has(region) ? 0.3 : 0.85) * chars(region);
     if (isLinks || asideHeading.test(blocks[region.first]?.text ?? '')) selection.drop(region);
   }
   blocks.forEach((block, first) => {
@@ -119,6 +144,18 @@ function dropDetours(selection: Selection, cardLists: Region[]): void {
 
 function isSignpost(block: Block): boolean {
   if (block.marker[0] === '#') return asideHeading.test(block.text);
-  const isButton = isLink(block) && !block.group && block.owner.tag !== 'p' && !/[.!?]$/.test(block.text);
+  if (length(block) < 250 && pictureCredit.test(block.text)) return true;
+  const isButton = isLink(block) && !block.group && block.owner.tag !== 'p' && !isSentence(block);
   return isButton || (block.linkChars > 0 && length(block) < 200 && pointer.test(block.text));
+}
+
+/** The same paragraph elsewhere on the page is a copy: for small screens, or quoted in a reply. */
+function dropCopies(selection: Selection): void {
+  const originals = new Map<string, Block>();
+  selection.blocks.forEach((block, first) => {
+    if (!selection.has(first) || length(block) < 80 || /^(tr|pre)$/.test(block.owner.tag)) return;
+    const original = originals.get(block.text);
+    if (!original) originals.set(block.text, block);
+    else if (original.owner.parent !== block.owner.parent) selection.drop({ first, end: first + 1 });
+  });
 }

@@ -59,7 +59,12 @@ export function findObstacle(tree: HtmlTree, text: string, allText: () => string
 }
 
 export function mayGrow(tree: HtmlTree, text: string): boolean {
-  return tree.hasScripts && text.length < maxShellChars && (!sentenceEnd.test(text) || hasEmptySlot(tree.root));
+  return tree.hasScripts && text.length < maxShellChars && (!saysSomething(text) || hasEmptySlot(tree.root));
+}
+
+/** Enough to be worth having if no browser can show more. */
+export function saysSomething(text: string): boolean {
+  return sentenceEnd.test(text) || text.length > 100;
 }
 
 function prose(text: string): string {
@@ -72,11 +77,12 @@ function charsBeside(pattern: RegExp, text: string): number {
   return sentences.filter((sentence) => !pattern.test(sentence)).join('').length;
 }
 
-/** An element that waits to be filled, such as `<div id="root"></div>`. */
+/** An element that waits to be filled, such as `<div id="root"></div>`, or a notice that stands in for it. */
 function hasEmptySlot({ tag, attributes, children }: Element): boolean {
   const isSlot = attributes.id !== undefined || tag === 'main' || tag.includes('-');
   const isPlaceholder = (child: Element | string) =>
     typeof child === 'string' && (child.trim() === '' || scriptNotice.test(child.slice(0, 200)));
+  if (tag === 'noscript') return children.some((child) => typeof child === 'string' && /javascript/i.test(child));
   if (isSlot && /^(div|main|section|article|p|ul|tbody)$|-/.test(tag) && children.every(isPlaceholder)) return true;
   return children.some((child) => typeof child !== 'string' && hasEmptySlot(child));
 }

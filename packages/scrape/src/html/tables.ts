@@ -1,0 +1,63 @@
+import { blockTags, isHidden } from './elements.ts';
+import type { Element } from './tree.ts';
+
+const maxSpan = 50;
+const maxRepeatedChars = 100;
+
+/** Writes the rows of one table section, so that every value stays in its column whatever spans the cells have. */
+export class Grid {
+  /** By column, the cell that reaches down from a row above. */
+  private readonly hanging: ({ text: string; rowsLeft: number } | undefined)[] = [];
+
+  constructor(readonly section: Element | null) {}
+
+  line(row: Element, textOf: (cell: Element) => string): string {
+    const columns: string[] = [];
+    for (const cell of cellsOf(row)) {
+      this.fillFromAbove(columns);
+      const text = textOf(cell);
+      const rowsLeft = span(cell.attributes.rowspan) - 1;
+      for (let index = 0; index < span(cell.attributes.colspan); index++) {
+        const repeated = index === 0 && text.length <= maxRepeatedChars ? text : '';
+        if (rowsLeft > 0) this.hanging[columns.length] = { text: repeated, rowsLeft };
+        columns.push(index === 0 ? text : '');
+      }
+    }
+    this.fillFromAbove(columns);
+    while (columns.at(-1) === '') columns.pop();
+    return columns.join(' | ').trim();
+  }
+
+  private fillFromAbove(columns: string[]): void {
+    for (let cell = this.hanging[columns.length]; cell?.rowsLeft; cell = this.hanging[columns.length]) {
+      cell.rowsLeft--;
+      columns.push(cell.text);
+    }
+  }
+}
+
+/** Old pages are laid out with tables: a cell that holds many blocks is a column of the page, not a value. */
+export function isDataRow(row: Element): boolean {
+  const cells = cellsOf(row);
+  const isOneOfMany =
+    (row.parent?.children.length ?? 0) > 1 && cells[0]?.children.every((child) => typeof child === 'string');
+  return (cells.length > 1 || isOneOfMany === true) && cells.every((cell) => layoutWeight(cell) < 8);
+}
+
+function span(attribute = ''): number {
+  return Math.min(Math.max(Number.parseInt(attribute, 10) || 1, 1), maxSpan);
+}
+
+function cellsOf(row: Element): Element[] {
+  return row.children.filter((child) => typeof child !== 'string').filter((cell) => !isHidden(cell));
+}
+
+function layoutWeight(element: Element): number {
+  let weight = 0;
+  for (const child of element.children) {
+    if (typeof child === 'string') weight += child.trim().length / 200;
+    else if (child.tag === 'table' || child.tag === 'td' || child.tag === 'h1') return Number.POSITIVE_INFINITY;
+    else weight += (blockTags.has(child.tag) ? 0.7 : 0) + layoutWeight(child);
+  }
+  return weight;
+}

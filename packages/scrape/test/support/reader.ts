@@ -1,0 +1,33 @@
+import { createRateLimiter } from '@footnote/net/rateLimiter';
+import { memoryLedger } from '@footnote/research/memoryLedger';
+import { uncachedCall } from '@footnote/research/uncachedCall';
+import { createPageReader, type PageReaderOptions } from '../../src/pageReader.ts';
+import { createParser } from '../../src/parser.ts';
+import { threadFile } from './site.ts';
+
+export const installedBrowser = {
+  searchPath: process.env.PATH ?? '',
+  executablePath: process.env.FOOTNOTE_BROWSER_PATH,
+};
+
+/** A reader that may reach 127.0.0.1, with no cache, no rate limit and, unless given one, no browser. */
+export function openReader(options: Partial<PageReaderOptions> = {}) {
+  const parser = options.parser ?? createParser({ threadFile });
+  const reader = createPageReader({
+    parser,
+    limiter: createRateLimiter(memoryLedger()),
+    userAgent: 'Footnote/0.0.0 (test)',
+    hostRate: Number.POSITIVE_INFINITY,
+    allowNetworks: ['127.0.0.1/32'],
+    retryDelayMs: 1,
+    browser: { searchPath: '', executablePath: '/no/such/browser' },
+    ...options,
+  });
+  return {
+    read: (url: string, call = uncachedCall(new AbortController().signal)) => reader.read(url, call),
+    async close() {
+      await reader.close();
+      await parser.close();
+    },
+  };
+}
