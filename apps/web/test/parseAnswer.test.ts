@@ -1,4 +1,4 @@
-import { escapeMarkdown, oneLine } from '@footnote/research/render/markdown';
+import { escapeMarkdown } from '@footnote/research/render/escape';
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { parseAnswer } from '../src/session/parseAnswer.ts';
@@ -24,7 +24,7 @@ test('any text that was escaped for a report reads as it did, and is never a mar
   fc.assert(
     fc.property(texts, (text) => {
       expect(parseAnswer(`${escapeMarkdown(text)} [4]`, true)).toEqual([
-        { kind: 'paragraph', content: [oneLine(text), 4, ''] },
+        { kind: 'paragraph', content: [text.trim().replace(/ +/g, ' '), 4, ''] },
       ]);
     }),
     { seed: 7, numRuns: 500 },

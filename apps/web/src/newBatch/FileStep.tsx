@@ -1,15 +1,14 @@
 import type { BatchPreview } from '@footnote/client/index';
 import { cellOf, cellText } from '@footnote/research/input/cellText';
 import { limits } from '@footnote/research/limits';
-import { useEffect, useRef, useState } from 'preact/hooks';
-import { client, explain } from '../api.ts';
+import { useEffect, useState } from 'preact/hooks';
 import { count, number } from '../format.ts';
 import { Icon } from '../ui/Icon.tsx';
 import { ErrorNotice } from '../ui/Notice.tsx';
 import { Scroller } from '../ui/Scroller.tsx';
-import { type Draft, type DraftProps, uploadOf } from './draft.ts';
+import type { Draft } from './draft.ts';
+import { type FileReading, MEGABYTES } from './useFileReader.ts';
 
-const MEGABYTES = limits.fileBytes / 2 ** 20;
 const SAMPLE_ROWS = 3;
 
 /** Takes a file that is dropped anywhere on the page, and says whether one is over it now. */
@@ -29,30 +28,9 @@ function useDrop(onDrop: (file: File | undefined) => void): boolean {
   return over;
 }
 
-export function FileStep({ draft, update }: DraftProps) {
-  const [error, setError] = useState<string | null>(null);
-  const [busy, setBusy] = useState(false);
-  const reading = useRef<AbortController>(null);
+export function FileStep({ draft, reading: { read, busy, error } }: { draft: Draft; reading: FileReading }) {
   const { file, preview } = draft;
-
-  async function read(chosen: File, how: Pick<Draft, 'sheet' | 'encoding'>) {
-    reading.current?.abort();
-    reading.current = new AbortController();
-    const { signal } = reading.current;
-    update({ file: chosen, sheet: how.sheet, encoding: how.encoding, preview: null, subject: '', trialId: null });
-    setError(null);
-    setBusy(true);
-    try {
-      if (chosen.size > limits.fileBytes) throw new Error(`${chosen.name} is larger than ${MEGABYTES} MB: split it.`);
-      update({ preview: await client.batches.preview(uploadOf(chosen, how), { signal }) });
-    } catch (failure) {
-      if (signal.aborted) return;
-      setError(explain(failure));
-    }
-    setBusy(false);
-  }
-
-  const choose = (chosen: File | undefined) => chosen && read(chosen, { sheet: '', encoding: '' });
+  const choose = (chosen: File | undefined) => chosen && read({ file: chosen, sheet: '', encoding: '' });
   const over = useDrop(choose);
   const setting = file?.name.toLowerCase().endsWith('.xlsx') ? 'sheet' : 'encoding';
 
@@ -90,7 +68,7 @@ export function FileStep({ draft, update }: DraftProps) {
               type="text"
               placeholder={setting === 'sheet' ? 'Its name or number' : 'Such as windows-1252'}
               defaultValue={draft[setting]}
-              onChange={(event) => read(file, { ...draft, [setting]: event.currentTarget.value })}
+              onChange={(event) => read({ [setting]: event.currentTarget.value })}
             />
           </label>
         </details>

@@ -8,9 +8,11 @@ import { useDraft } from './draft.ts';
 import { FileStep } from './FileStep.tsx';
 import { QuestionStep, SubjectPicker } from './QuestionStep.tsx';
 import { RunStep } from './RunStep.tsx';
+import { useFileReader } from './useFileReader.ts';
 
 export function NewBatchPage() {
   const editing = useDraft();
+  const reading = useFileReader(editing);
   const { draft, update } = editing;
   const { file, preview, options } = draft;
 
@@ -23,10 +25,10 @@ export function NewBatchPage() {
       <QuotesNotice />
       <ol class="stages">
         <Stage title="Rows" hint="Each row becomes one question.">
-          <FileStep {...editing} />
+          <FileStep draft={draft} reading={reading} />
         </Stage>
         <Stage title="Question" hint="A column’s name in braces stands for its cell.">
-          {preview && <QuestionStep {...editing} preview={preview} />}
+          {preview && <QuestionStep {...editing} preview={preview} readAgain={() => reading.read()} />}
         </Stage>
         <Stage title="Fields" hint="Optional. Each is a new column of typed values, with their quotes.">
           {preview && (

@@ -1,6 +1,6 @@
 import type { BatchPreview } from '@footnote/client/index';
 import { messageOf } from '@footnote/research/failure';
-import { questionMaker, type RowQuestion } from '@footnote/research/input/template';
+import { placeholdersOf, questionMaker, type RowQuestion } from '@footnote/research/input/template';
 import { limits } from '@footnote/research/limits';
 import { useRef } from 'preact/hooks';
 import type { Draft, DraftProps } from './draft.ts';
@@ -17,7 +17,12 @@ export function firstQuestions(preview: BatchPreview, draft: Draft): { questions
   }
 }
 
-export function QuestionStep({ draft, update, preview }: DraftProps & { preview: BatchPreview }) {
+interface QuestionStepProps extends DraftProps {
+  preview: BatchPreview;
+  readAgain: () => void;
+}
+
+export function QuestionStep({ draft, update, preview, readAgain }: QuestionStepProps) {
   const input = useRef<HTMLInputElement>(null);
   const { questions, problem } = firstQuestions(preview, draft);
 
@@ -55,6 +60,11 @@ export function QuestionStep({ draft, update, preview }: DraftProps & { preview:
         <p class="hint" role="status">
           {problem ?? 'The first questions'}
         </p>
+        {problem && placeholdersOf(draft.template).length > 0 && (
+          <button type="button" class="link" onClick={readAgain}>
+            Look for a header with these columns
+          </button>
+        )}
         <ol>
           {questions.map(({ query, flag }, index) => (
             <li key={index}>

@@ -43,15 +43,14 @@ export function useDraft(): DraftProps {
   return { draft, update };
 }
 
-export function uploadOf(file: File, { sheet, encoding }: Pick<Draft, 'sheet' | 'encoding'>) {
-  return { file, filename: file.name, sheet: sheet.trim() || undefined, encoding: encoding.trim() || undefined };
+/** The template goes along because it tells the server which sheet and which line hold the header. */
+export function uploadOf(file: File, draft: Draft) {
+  const [sheet, encoding, template] = [draft.sheet, draft.encoding, draft.template].map(
+    (text) => text.trim() || undefined,
+  );
+  return { file, filename: file.name, sheet, encoding, template };
 }
 
 export function batchInput(file: File, draft: Draft): BatchInput {
-  return {
-    ...uploadOf(file, draft),
-    ...optionsRequest(draft.options),
-    template: draft.template.trim() || undefined,
-    subject: draft.subject || undefined,
-  };
+  return { ...uploadOf(file, draft), ...optionsRequest(draft.options), subject: draft.subject || undefined };
 }

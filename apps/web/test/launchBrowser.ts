@@ -1,0 +1,10 @@
+import { findChromium } from '@footnote/scrape/browser/findChromium';
+import { chromium } from 'playwright';
+
+const lookup = { executablePath: process.env.FOOTNOTE_BROWSER_PATH, searchPath: process.env.PATH ?? '' };
+
+export const chromiumPath = (await findChromium(lookup).catch(() => undefined))?.path;
+
+export function launchBrowser() {
+  return chromium.launch({ executablePath: chromiumPath });
+}

@@ -1,0 +1,60 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { expect } from '@jest/globals';
+import { scratchFolder } from '../../../test/support/processes.ts';
+import { button, expectAccessible, test, useApp } from './app.ts';
+
+const key = 'a-made-up-key-for-these-tests';
+const folder = scratchFolder();
+await writeFile(join(folder, 'kiln notes.txt'), 'The Vexmoor kiln was first fired in 1931, and has not cooled since.');
+
+// A server with a key, no model, and a folder in place of the web.
+const app = useApp({ env: { FOOTNOTE_API_KEYS: key, FOOTNOTE_MODEL: 'none' }, args: ['--docs', folder] });
+
+async function signIn(typed) {
+  await app.page.getByLabel('API key').fill(typed);
+  await app.page.keyboard.press('Enter');
+}
+
+test('a visitor signs in, lands where they were going, and signs out', async () => {
+  const { page, url } = app;
+  await app.open('/#/status');
+  expect(page.url()).toBe(`${url}/sign-in#/status`);
+  await signIn('another key');
+  expect(await page.getByRole('alert').textContent()).toMatch(/key/);
+  await expectAccessible(page);
+
+  await signIn(key);
+  await page.getByRole('heading', { name: 'Pools' }).waitFor();
+  expect(await page.evaluate(() => JSON.stringify([document.cookie, localStorage, sessionStorage]))).toBe('["",{},{}]');
+
+  await button(page, 'Sign out').click();
+  await page.waitForURL(/sign-in$/);
+  await app.open('/');
+  expect(page.url()).toBe(`${url}/sign-in`);
+});
+
+test('a page whose sign-in has lapsed goes to sign in again', async () => {
+  const { page, url } = app;
+  await app.open('/');
+  await signIn(key);
+  await button(page, 'Sign out').waitFor();
+  await page.context().clearCookies();
+  await page.getByRole('link', { name: 'History', exact: true }).click();
+  await page.getByLabel('API key').waitFor();
+  expect(page.url()).toBe(`${url}/sign-in#/history`);
+});
+
+test('without a model the answer is labelled as quotes, and a file is named but not linked', async () => {
+  const { page } = app;
+  await app.open('/');
+  await signIn(key);
+  await page.getByRole('textbox', { name: 'Question' }).fill('When was the Vexmoor kiln first fired?');
+  await page.keyboard.press('Enter');
+
+  const quotes = page.getByRole('list', { name: 'Quotes' });
+  expect(await quotes.textContent()).toContain('first fired in 1931');
+  expect(await quotes.textContent()).toContain('kiln notes.txt');
+  expect(await page.locator('a[href^="file:"]').count()).toBe(0);
+  expect(await page.locator('.session .notice').textContent()).toMatch(/answers are quotes.*ollama pull/);
+});
