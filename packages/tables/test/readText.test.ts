@@ -220,8 +220,10 @@ describe('any file', () => {
   test.each([
     ['a.txt', () => 'Why?\n'.repeat(limits.rows + 1), /100,000 rows/],
     ['a.csv', () => `${'a,'.repeat(limits.columns)}a\n1`, /1,000 columns/],
-    ['a.csv', () => `a,b\n1,${'x'.repeat(limits.rowChars)}`, /Line 2 has 100,0\d\d characters/],
-    ['a.csv', () => `a,b\n1,${'x'.repeat(limits.rowChars * 4)}`, /Line 2 has more than 100,000/],
+    ['a.csv', () => `a,b\n1,${'x'.repeat(limits.rowChars)}`, /Line 2 has more than 100,000/],
+    ['a.csv', () => `a,b\n1,"${'x\n'.repeat(limits.rowChars * 4)}`, /Line 2 has more than 100,000.*quote/],
+    ['a.txt', () => '\n'.repeat(5_000_001), /5,000,000 lines/],
+    ['a.csv', () => `a,b\n1,${','.repeat(limits.rowChars * 7)}`, /Line 2 has more than 100,000/],
     ['a.csv', () => new Uint8Array(limits.fileBytes + 1), /100 MB/],
   ])('past a limit is refused (%#)', async (filename, content, message) => {
     await expect(read(content(), filename)).rejects.toMatchObject(refusal('too_large', message));

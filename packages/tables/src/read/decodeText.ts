@@ -2,6 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { Refusal } from '@footnote/research/failure';
 import { quoted } from '@footnote/research/input/names';
 import { decodeBuffer } from 'encoding-sniffer';
+import { checkLines } from './checkLines.ts';
 
 /** A text file's content, with `\n` for every line ending. */
 export function decodeText(bytes: Buffer, encoding?: string): string {
@@ -12,11 +13,7 @@ export function decodeText(bytes: Buffer, encoding?: string): string {
     // Only a byte order mark counts: a <meta charset> in a cell says nothing about the file.
     maxBytes: 3,
   });
-  if (text.includes('\0')) {
-    const line = text.slice(0, text.indexOf('\0')).split('\n').length;
-    const fix = 'If the file is UTF-16 without a byte order mark, add --encoding utf-16le; or else save it as text.';
-    throw new Refusal('invalid', `Line ${line} holds a NUL character, which is not text. ${fix}`);
-  }
+  checkLines(text);
   return withoutCodeFence(text.replace(/\r\n?/g, '\n'));
 }
 

@@ -8,7 +8,9 @@ import {
   QUESTION_COLUMN,
   TableBuilder,
 } from '@footnote/research/input/tableOf';
+import { limits } from '@footnote/research/limits';
 import type { Table } from '@footnote/research/table';
+import { rowTooLong } from './checkLines.ts';
 import { findHeader, TOP_LINES } from './findHeader.ts';
 import { type GridLine, isFilled } from './gridLine.ts';
 import { takeTurns } from './takeTurns.ts';
@@ -25,6 +27,8 @@ export class Grid {
   add(line: GridLine): void {
     const width = line.cells.findLastIndex(isFilled) + 1;
     if (width === 0) return;
+    const chars = line.cells.reduce<number>((sum, cell) => sum + cellText(cell).length, 0);
+    if (chars > limits.rowChars) throw rowTooLong(this.placeOf(line));
     this.cellCount += line.cells.length;
     checkColumnCount(width);
     checkCellCount(this.cellCount);
@@ -41,14 +45,19 @@ export class Grid {
     const header = this.lines[headerAt];
     const positions = filledPositions(this.lines.slice(Math.max(headerAt, 0)));
     const columns = columnsOf(positions.map((at) => (header ? cellText(header.cells[at]) : QUESTION_COLUMN)));
+    const names = new Map(positions.map((at, column) => [at, columns[column]?.name]));
     const table = new TableBuilder(columns);
     await takeTurns(this.lines.slice(headerAt + 1), (line) => {
       if (header && this.unit === 'Line') checkWidth(line, header);
-      const cells = columns.map(({ name }, column) => [name, line.cells[positions[column] ?? -1] ?? '']);
-      const dates = line.dates?.flatMap((at) => columns[positions.indexOf(at)]?.name ?? []);
-      table.addRow(`${this.unit} ${line.number}`, Object.fromEntries(cells), dates);
+      const cells = positions.map((at) => [names.get(at), line.cells[at] ?? '']);
+      const dates = line.dates?.flatMap((at) => names.get(at) ?? []);
+      table.addRow(this.placeOf(line), Object.fromEntries(cells), dates);
     });
     return table.finish();
+  }
+
+  private placeOf(line: GridLine): string {
+    return `${this.unit} ${line.number}`;
   }
 }
 

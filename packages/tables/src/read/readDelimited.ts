@@ -1,10 +1,9 @@
 import { finished } from 'node:stream/promises';
 import { setImmediate } from 'node:timers/promises';
 import { Refusal } from '@footnote/research/failure';
-import { counted } from '@footnote/research/input/names';
-import { limits } from '@footnote/research/limits';
 import type { Table } from '@footnote/research/table';
 import { CsvError, parse } from 'csv-parse';
+import { MAX_ROW_SOURCE, rowTooLong } from './checkLines.ts';
 import { type Dialect, findDialect, lenientParsing } from './findDialect.ts';
 import { TITLE_LINES } from './findHeader.ts';
 import { Grid } from './grid.ts';
@@ -13,8 +12,6 @@ const DELIMITERS = ['\t', ';', ',', '|'];
 /** Excel's own way to name the delimiter. */
 const SEP_LINE = /^"?sep=(.)"?[,;\t]*(?=\n)/i;
 const CHUNK_BYTES = 64 * 1024;
-/** The parser counts bytes, and a character takes up to three. */
-const MAX_LINE_BYTES = 3 * limits.rowChars;
 
 /** Reads CSV or TSV, whatever its delimiter. */
 export async function readDelimited(text: string, template?: string): Promise<Table> {
@@ -36,11 +33,11 @@ export async function parseDelimited(text: string, dialect: Dialect): Promise<Gr
 /** Returns how far it read. */
 async function parseInto(grid: Grid, bytes: Buffer, options: Dialect & { to?: number }, linesAbove: number) {
   let previous = { bytes: 0, lines: 0, empty_lines: 0 };
-  const nextLine = () => linesAbove + previous.lines + 1 + parser.info.empty_lines - previous.empty_lines;
+  const emptyLines = () => parser.info.empty_lines - previous.empty_lines;
+  const nextLine = () => linesAbove + previous.lines + emptyLines() + 1;
   const parser = parse({
     ...lenientParsing,
     ...options,
-    max_record_size: MAX_LINE_BYTES,
     on_record(cells, info) {
       const number = nextLine();
       const spansLines = linesAbove + info.lines > number;
@@ -53,6 +50,8 @@ async function parseInto(grid: Grid, bytes: Buffer, options: Dialect & { to?: nu
 
   const feed = async () => {
     for (let at = 0; at < bytes.length && parser.writable; at += CHUNK_BYTES) {
+      const rowBytes = at - previous.bytes - emptyLines();
+      if (rowBytes > MAX_ROW_SOURCE) throw rowTooLong(`Line ${nextLine()}`, 'shorten it, or close its quote (")');
       parser.write(bytes.subarray(at, at + CHUNK_BYTES));
       await setImmediate();
     }
@@ -61,7 +60,8 @@ async function parseInto(grid: Grid, bytes: Buffer, options: Dialect & { to?: nu
   try {
     await Promise.all([finished(parser.resume(), { writable: false }), feed()]);
   } catch (error) {
-    throw error instanceof CsvError ? refusalOf(error, nextLine()) : error;
+    // With lenient parsing, an open quote is the one fault left.
+    throw error instanceof CsvError ? unclosedQuote(nextLine()) : error;
   }
   return previous;
 }
@@ -70,12 +70,6 @@ async function parseInto(grid: Grid, bytes: Buffer, options: Dialect & { to?: nu
 function checkQuotes(cells: string[], source: string, line: number): void {
   const isWellQuoted = (cell: string) => source.includes(`"${cell.replaceAll('"', '""')}"`);
   if (cells.some((cell) => cell.includes('\n') && !isWellQuoted(cell))) throw unclosedQuote(line);
-}
-
-function refusalOf(error: CsvError, line: number): Refusal {
-  if (error.code !== 'CSV_MAX_RECORD_SIZE') return unclosedQuote(line);
-  const cause = `Line ${line} has more than ${counted(limits.rowChars)} characters, or a quote that is never closed`;
-  return new Refusal('too_large', `${cause}: shorten it, or close the quote.`);
 }
 
 function unclosedQuote(line: number): Refusal {

@@ -1,14 +1,10 @@
 import { messageOf, Refusal } from '@footnote/research/failure';
-import { counted } from '@footnote/research/input/names';
 import { QUESTION_COLUMN, TableBuilder } from '@footnote/research/input/tableOf';
-import { limits } from '@footnote/research/limits';
 import type { Cells, Table } from '@footnote/research/table';
 import { takeTurns } from './takeTurns.ts';
 import { textLines } from './textLines.ts';
 
 const FIX = 'JSON Lines has one whole object on each line, such as {"question": "Who founded Acme?"}.';
-/** A character written as a \u escape takes six. */
-const MAX_LINE_CHARS = 6 * limits.rowChars;
 /** In valid JSON: a string, with its colon if it is a key; a number; or a bracket. */
 const TOKEN = /("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?|-?\d[\d.eE+-]*|[{}[\]]/g;
 
@@ -28,9 +24,6 @@ export async function readJsonLines(content: string): Promise<Table> {
 
 function parseLine(text: string, place: string): Cells {
   if (text.startsWith('[')) throw new Refusal('invalid', `${place} starts a JSON array. ${FIX}`);
-  if (text.length > MAX_LINE_CHARS) {
-    throw new Refusal('too_large', `${place} has more than ${counted(limits.rowChars)} characters. ${FIX}`);
-  }
   let value: unknown;
   try {
     value = JSON.parse(text);

@@ -21,7 +21,7 @@ export async function readSheet(workbook: Workbook, sheet: Sheet, maxLines = Num
     checkColumnCount(position + 1);
     const { value, isDate } = typedCell(stored, cell, workbook);
     line.cells[position] = value;
-    if (isDate) line.dates = [...(line.dates ?? []), position];
+    if (isDate) line.dates?.push(position);
   };
   const isDone = () => grid.lines.length >= maxLines;
 
@@ -29,7 +29,7 @@ export async function readSheet(workbook: Workbook, sheet: Sheet, maxLines = Num
     open(name, attributes) {
       // Rows and cells may leave out their reference, and then follow the one before.
       if (name === 'row') {
-        line = { number: Number(attributes.r ?? line.number + 1), cells: [] };
+        line = { number: Number(attributes.r ?? line.number + 1), cells: [], dates: [] };
         position = -1;
       } else if (name === 'c') {
         cell = attributes;
