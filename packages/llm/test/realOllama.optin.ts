@@ -5,10 +5,16 @@ import { parseOllamaHost } from '../src/ollamaHost.ts';
 import { request, signal } from './support.ts';
 
 // Opt-in: docs/models.md says how to run it.
-const { TEST_OLLAMA_HOST: baseUrl, TEST_OLLAMA_MODEL: name = 'mistral', TEST_OLLAMA_EMBED_MODEL } = process.env;
+const {
+  TEST_OLLAMA_HOST: baseUrl,
+  TEST_OLLAMA_MODEL: name = 'mistral',
+  TEST_OLLAMA_EMBED_MODEL = 'all-minilm',
+} = process.env;
 const COLD_START_MS = 300_000;
 
-(baseUrl ? describe : describe.skip)('a real Ollama', () => {
+if (!baseUrl) throw new Error('Set TEST_OLLAMA_HOST to the Ollama to test against.');
+
+describe('a real Ollama', () => {
   const options = { provider: 'ollama', model: name, baseUrl, contextTokens: 2048 } as const;
   const schema = {
     type: 'object',
@@ -61,10 +67,10 @@ const COLD_START_MS = 300_000;
     await expect(createModel({ ...options, model: found?.model ?? '' }).check(signal)).resolves.toBeUndefined();
   });
 
-  (TEST_OLLAMA_EMBED_MODEL ? test : test.skip)(
+  test(
     'embeds like meanings close together',
     async () => {
-      const embedder = createEmbedder({ ...options, model: TEST_OLLAMA_EMBED_MODEL ?? '' });
+      const embedder = createEmbedder({ ...options, model: TEST_OLLAMA_EMBED_MODEL });
       const [car, ...others] = await embedder.embed(['a fast car', 'a quick automobile', 'a bowl of soup'], signal);
       const [automobile, soup] = others.map((other) => other.reduce((sum, value, at) => sum + value * car[at], 0));
       expect(automobile).toBeGreaterThan(soup + 0.2);
