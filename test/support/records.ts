@@ -1,0 +1,37 @@
+import { rowId } from '@footnote/research/lifecycle/ids';
+import { defaultOptions, newSession } from '@footnote/research/newSession';
+import type { BatchRecord } from '@footnote/research/records';
+import type { Store } from '@footnote/research/store';
+
+export function batchRecord(given: Partial<BatchRecord> & { id: string }): BatchRecord {
+  return {
+    name: 'A batch',
+    status: 'running',
+    pausedReason: null,
+    total: 0,
+    columns: [],
+    template: null,
+    options: defaultOptions,
+    source: 'web',
+    createdAt: new Date().toISOString(),
+    completedAt: null,
+    version: 1,
+    phase: 'open',
+    finalCounts: null,
+    fingerprint: given.id,
+    webhookUrl: null,
+    webhookDueAt: null,
+    webhookAttempts: 0,
+    ...given,
+  };
+}
+
+/** Stores a running batch of queued rows, and gives their ids. */
+export async function storeBatch(store: Store, id: string, total: number, given: Partial<BatchRecord> = {}) {
+  const rows = Array.from({ length: total }, (_, index) =>
+    newSession({ id: rowId(id, index), query: `Row ${index}?`, batchId: id, row: { index, cells: {} } }),
+  );
+  await store.sessions.insert(rows);
+  await store.batches.insert(batchRecord({ id, total, ...given }));
+  return rows.map((row) => row.id);
+}
