@@ -34,6 +34,8 @@ export interface Topic {
   state: 'open' | 'answered' | 'closed';
   /** This iteration's new queries. */
   queries: string[];
+  /** The question's rarest words, judging by the pages so far. */
+  rareWords: string[];
   /** Results that are not yet read, best first. */
   unread: string[];
   /** Passages for the next model call, best first. */
@@ -59,7 +61,7 @@ export interface Work {
 }
 
 export function newTopic(question: string, queries = [question]): Topic {
-  return { question, state: 'open', queries, unread: [], offered: [], shown: [], findings: [] };
+  return { question, state: 'open', queries, rareWords: [], unread: [], offered: [], shown: [], findings: [] };
 }
 
 export function newWork(topics: Topic[]): Work {
@@ -72,6 +74,11 @@ export function openTopics(work: Work): Topic[] {
 
 export function passagesNumbered(work: Work, numbers: number[]): Passage[] {
   return [...new Set(numbers)].flatMap((number) => work.passages.find((passage) => passage.index === number) ?? []);
+}
+
+/** The numbers of the passages that findings or claims point at. */
+export function citedBy(citing: { passages: number[] }[]): number[] {
+  return citing.flatMap(({ passages }) => passages);
 }
 
 export function hasEvidence(work: Work): boolean {

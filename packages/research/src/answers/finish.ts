@@ -2,17 +2,14 @@ import type { FieldSpec, FieldValue } from '../fields.ts';
 import type { SessionRecord } from '../records.ts';
 import type { Citation, Outcome } from '../session.ts';
 import type { Draft } from '../stages/draft.ts';
-import { type Finding, hasEvidence, newTopic, newWork, passagesNumbered, type Work } from '../work.ts';
+import { citedBy, type Finding, hasEvidence, newTopic, newWork, passagesNumbered, type Work } from '../work.ts';
 import { answerText, reportText } from './answerText.ts';
 
 /** Completes a session: numbers its citations in the order of reading, writes the answer, and drops the scaffolding. */
 export function finish(draft: Draft, summary: Finding[]): SessionRecord {
   const { work } = draft;
   const citing = [...summary, ...work.topics.flatMap((topic) => topic.findings), ...work.claims];
-  const cited = passagesNumbered(
-    work,
-    citing.flatMap(({ passages }) => passages),
-  );
+  const cited = passagesNumbered(work, citedBy(citing));
   const indexesOf = (numbers: number[]) =>
     cited.flatMap((passage, position) => (numbers.includes(passage.index) ? position + 1 : []));
   const renumbered = <T extends { passages: number[] }>(item: T): T => ({
@@ -57,7 +54,7 @@ function outcomeOf(work: Work, fields: FieldValue[]): Outcome {
 
 function fieldOf({ name, list }: FieldSpec, { claims, obstacle }: Work): FieldValue {
   const own = claims.filter(({ field }) => field === name);
-  const citations = [...new Set(own.flatMap(({ passages }) => passages))].sort((a, b) => a - b);
+  const citations = [...new Set(citedBy(own))].sort((a, b) => a - b);
   const [first, ...others] = own.map(({ value }) => value);
   if (first === undefined) return { value: null, citations, reason: obstacle ?? 'not_found' };
   if (list) return { value: [first, ...others], citations };

@@ -1,27 +1,49 @@
-import { W } from '../passages/rankSentences.ts';
+import { shareOfNames } from '../evidence/relevance.ts';
+import { shareFound, termsOf } from '../language/terms.ts';
 import { withoutMarks } from '../prompts/withoutMarks.ts';
 import { oneLine } from '../render/escape.ts';
-import { type Finding, passagesNumbered, type Topic, type Work } from '../work.ts';
+import { type Finding, type Passage, passagesNumbered, type Topic, type Work } from '../work.ts';
 
 const ANSWER_CHARS = 1_500;
 const MOST_QUOTES = 5;
 /** Quotation marks, a citation mark and a blank line. */
 const FRAME_CHARS = 9;
+/** A passage is worth quoting if it covers this much of the question; less will do if its page has the names. */
+const RELEVANT = { byItself: 0.6, withNames: 0.35 };
+const MOST_NAMES = 0.6;
 /** A further quote must cover this much of what the best one does. */
-const NEAR_THE_BEST = 0.6;
+const NEAR_THE_BEST = 0.55;
 
 /** The few best passages as findings, or none if even the best has little to do with the question. */
 export function quotesFor(work: Work, topic: Topic): Finding[] {
   const passages = passagesNumbered(work, topic.offered);
-  const best = Math.max(0, ...passages.map(({ relevance = 1 }) => relevance));
-  if (best < W.rel) return [];
+  const relevanceOf = ({ relevance = 0 }: Passage) => relevance;
+  const isRelevant = (passage: Passage) =>
+    relevanceOf(passage) >=
+    (shareOfNames(topic.question, [passage]) >= MOST_NAMES ? RELEVANT.withNames : RELEVANT.byItself);
+  if (!passages.some(isRelevant)) return [];
+
+  const least = Math.max(...passages.map(relevanceOf)) * NEAR_THE_BEST;
   const quotes: Finding[] = [];
   let left = ANSWER_CHARS;
-  for (const { index, excerpt, relevance = 1 } of passages) {
-    const statement = oneLine(withoutMarks(excerpt));
-    if (relevance < best * NEAR_THE_BEST || statement.length + FRAME_CHARS > left) continue;
+  for (const passage of passages) {
+    const statement = oneLine(withoutMarks(passage.excerpt).replace(/^[-*+•|] |^#+ | \|$/g, ''));
+    if (relevanceOf(passage) < least || statement.length + FRAME_CHARS > left) continue;
+    if (!isRelevant(passage) && shareOfNames(topic.question, [passage]) === 0) continue;
+    if (quotes.length > 0 && !addsToTitle(passage, topic.question)) continue;
     left -= statement.length + FRAME_CHARS;
-    if (quotes.push({ statement, passages: [index], quoted: true }) === MOST_QUOTES) break;
+    quotes.push({ statement, passages: [passage.index], quoted: true });
   }
-  return quotes;
+  return quotes.slice(0, MOST_QUOTES);
+}
+
+/** Every sentence of a page about the question's subject ranks fairly well, even with no other word of the question. */
+function addsToTitle({ sourceTitle, excerpt }: Passage, question: string): boolean {
+  const title = termsOf(sourceTitle);
+  return (
+    shareFound(
+      termsOf(question).filter((term) => !title.includes(term)),
+      new Set(termsOf(excerpt)),
+    ) > 0
+  );
 }

@@ -1,7 +1,8 @@
 import { guessLanguage } from '../language/guessLanguage.ts';
 import { fold, shareFound, termsOf } from '../language/terms.ts';
+import { type DateMention, datesIn, hasDate } from './dates.ts';
 import { namesIn } from './names.ts';
-import { bearsOut, bearsOutDate, type DateMention, datesIn, type Quantity, quantitiesIn } from './quantities.ts';
+import { bearsOut, bearsOutSign, type Quantity, quantitiesIn } from './quantities.ts';
 import type { Source } from './source.ts';
 
 /** Of what a statement adds to the question, this share must be in its passages. The rest may be paraphrase. */
@@ -18,13 +19,17 @@ export class Assertion {
   readonly #dates: DateMention[];
   readonly #names: string[][];
 
-  constructor(text: string, question: string, language: string | null) {
+  constructor(
+    private readonly text: string,
+    question: string,
+    language: string | null,
+  ) {
     this.terms = termsOf(text).filter((term) => !FILLER.has(term));
-    this.#language = guessLanguage(text) ?? language;
+    this.#language = guessLanguage(text, language) ?? language;
     this.#asked = new Set(termsOf(question));
     this.#quantities = quantitiesIn(text);
     this.#dates = datesIn(text);
-    this.#names = namesIn(text, (this.#language ?? 'en') === 'en');
+    this.#names = namesIn(text, this.#language ?? 'en');
   }
 
   get hasFigures(): boolean {
@@ -33,20 +38,23 @@ export class Assertion {
 
   isSupportedBy(sources: Source[]): boolean {
     if (sources.length === 0 || !this.hasFiguresIn(sources)) return false;
-    const isTranslated = sources.some((source) => this.#isTranslatedFrom(source));
+    const isTranslated = sources.some((source) => source.isForeignTo(this.#language));
     if (isTranslated) return this.#names.every((name) => survivesTranslation(name, sources));
-    return this.#hasNamesIn(sources) && this.#hasWordingIn(sources);
+    return this.#hasNamesIn(sources) && this.#hasWordingIn(sources) && this.hasFiguresIn(this.#aboutItsNames(sources));
+  }
+
+  /** A figure counts only from a passage on the same thing: one that has a name of the statement's, or leads to it. */
+  #aboutItsNames(sources: Source[]): Source[] {
+    const naming = sources.filter((source) => this.#names.flat().some((word) => this.#isNamedIn(word, source)));
+    return naming.length === 0 ? sources : sources.filter((source) => naming.some((other) => other.isLinkedTo(source)));
   }
 
   hasFiguresIn(sources: Source[]): boolean {
     return (
       this.#quantities.every((quantity) => sources.some(({ figures }) => bearsOut(figures, quantity))) &&
-      this.#dates.every((date) => sources.some(({ figures }) => bearsOutDate(figures, date)))
+      this.#dates.every((date) => sources.some(({ inContext }) => hasDate(inContext, date))) &&
+      sources.some(({ text }) => bearsOutSign(text, this.text))
     );
-  }
-
-  #isTranslatedFrom({ language }: Source): boolean {
-    return language !== null && this.#language !== null && language !== this.#language;
   }
 
   #hasNamesIn(sources: Source[]): boolean {
@@ -63,7 +71,7 @@ export class Assertion {
   #isNamedIn(word: string, { words, passage }: Source): boolean {
     const folded = fold(word);
     if (words.has(folded) || [...words].some((other) => isFormOf(folded, other))) return true;
-    return termsOf(word).every((term) => passage.pageTerms?.includes(term));
+    return termsOf(word).some((term) => passage.pageTerms?.includes(term));
   }
 
   #hasWordingIn(sources: Source[]): boolean {
@@ -92,6 +100,6 @@ function isFormOf(a: string, b: string): boolean {
 function survivesTranslation(name: string[], sources: Source[]): boolean {
   const isLatin = (text: string) => (text.match(/\p{sc=Latin}/gu)?.length ?? 0) * 2 > text.length;
   if (name.length < 2 || sources.some(({ text }) => isLatin(text) !== isLatin(name.join('')))) return true;
-  const starts = name.map((word) => fold(word).slice(0, 3));
-  return sources.some(({ words }) => [...words].some((word) => starts.includes(word.slice(0, 3))));
+  const starts = name.map((word) => fold(word).slice(0, 4));
+  return sources.some(({ words }) => [...words].some((word) => starts.includes(word.slice(0, 4))));
 }

@@ -6,7 +6,8 @@ import { oneLine } from '../render/escape.ts';
 import type { Claim, Scalar } from '../work.ts';
 import { Assertion } from './assertion.ts';
 import { citedSources, type Evidence, numbersOf } from './checkFinding.ts';
-import { bearsOut, bearsOutDate, quantitiesIn } from './quantities.ts';
+import { hasDate } from './dates.ts';
+import { bearsOut, bearsOutSign, quantitiesIn } from './quantities.ts';
 import type { Source } from './source.ts';
 
 const NO_VALUE = /^(?:unknown|n\/?a|none|null|not (?:found|stated|mentioned|specified|available|provided))\.?$/i;
@@ -64,10 +65,12 @@ function numberIn(text: string): number {
 
 function stating(spec: FieldSpec, value: Scalar, evidence: Evidence): (source: Source) => boolean {
   if (typeof value === 'boolean') return () => false;
-  if (typeof value === 'number') return ({ figures }) => bearsOut(figures, [{ value: Math.abs(value), slack: 0 }]);
+  if (typeof value === 'number')
+    return ({ figures, text }) =>
+      bearsOut(figures, [{ value: Math.abs(value), slack: 0 }]) && bearsOutSign(text, String(value));
   if (spec.type === 'date') {
     const [year = 0, month, day = null] = value.split('-').map(Number);
-    return ({ figures }) => figures.numbers.includes(year) && (!month || bearsOutDate(figures, [{ month, day }]));
+    return ({ figures, inContext }) => figures.includes(year) && (!month || hasDate(inContext, [{ month, day }]));
   }
   // The question is left out: a value that only repeats it must still be in the passage.
   const assertion = new Assertion(value, '', null);
@@ -75,7 +78,7 @@ function stating(spec: FieldSpec, value: Scalar, evidence: Evidence): (source: S
     const isWordForWord = ` ${wordsOf(source.text).join(' ')} `.includes(` ${wordsOf(value).join(' ')} `);
     if (isWordForWord) return true;
     if (assertion.terms.length === 0) return false;
-    const isTranslated = guessLanguage(value) === evidence.language && source.language !== evidence.language;
+    const isTranslated = guessLanguage(value) === evidence.language && source.isForeignTo(evidence.language);
     const hasWording =
       isTranslated || assertion.hasFigures || shareFound(assertion.terms, source.terms) >= LEAST_VALUE_TERMS;
     return hasWording && assertion.isSupportedBy([source]);

@@ -15,7 +15,7 @@ export interface Evidence {
 }
 
 /** A passage that the model did not cite must share this much of a statement's wording to be cited for it. */
-const REPOINT_TERMS = 0.6;
+const REPOINT_TERMS = 0.5;
 const CORROBORATING_TERMS = 0.5;
 const MOST_CITATIONS = 4;
 /** Shorter text may be in a passage by chance. */
@@ -69,9 +69,8 @@ function withoutIdle(assertion: Assertion, cited: Source[]): Source[] {
     if (assertion.isSupportedBy(rest)) needed = rest;
   }
   const helps = (source: Source) =>
-    shareFound(assertion.terms, source.terms) >= CORROBORATING_TERMS
-      ? assertion.hasFiguresIn([source]) || needed.some((other) => leadsTo(source, other))
-      : needed.some((other) => leadsTo(source, other));
+    (shareFound(assertion.terms, source.terms) >= CORROBORATING_TERMS && assertion.isSupportedBy([source])) ||
+    needed.some((other) => leadsTo(source, other));
   return [...needed, ...cited.filter((source) => !needed.includes(source) && helps(source))];
 }
 

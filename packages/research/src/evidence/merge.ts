@@ -4,29 +4,25 @@ import type { Claim, Finding, Scalar } from '../work.ts';
 const SAME_MATTER = 0.5;
 const RESTATED = 0.8;
 
-export interface LaterFinding extends Finding {
-  /** The earlier finding that the model says this one corrects. */
-  replaces?: Finding;
-}
-
-/** Adds findings to the earlier ones. One that restates or corrects an earlier finding takes its place. */
-export function mergeFindings(earlier: Finding[], later: LaterFinding[]): Finding[] {
+/**
+ * Adds findings to the earlier ones. One takes the place of an earlier finding that it restates, or of the one
+ * that the model calls `outdated` if the two are on the same matter.
+ */
+export function mergeFindings(earlier: Finding[], later: Finding[], outdated?: Finding): Finding[] {
   const merged = [...earlier];
-  for (const { replaces, ...finding } of later) {
+  const wording = ({ statement }: Finding) => wordsOf(statement).join(' ');
+  const isRepeated = outdated && later.some((finding) => wording(finding) === wording(outdated));
+  for (const finding of later) {
     const terms = new Set(termsOf(finding.statement));
-    const shared = (other: Finding) => shareFound(termsOf(other.statement), terms);
-    const words = wordsOf(finding.statement).join(' ');
-    const same = merged.findIndex((other) => wordsOf(other.statement).join(' ') === words);
-    const superseded = merged.findIndex(
-      (other) =>
-        earlier.includes(other) &&
-        (other === replaces
-          ? shared(other) >= SAME_MATTER
-          : shared(other) >= RESTATED && other.passages.every((number) => finding.passages.includes(number))),
-    );
-    if (same >= 0) merged[same] = { ...finding, passages: union(merged[same]?.passages ?? [], finding.passages) };
-    else if (superseded >= 0) merged[superseded] = finding;
-    else merged.push(finding);
+    const supersedes = (other: Finding) => {
+      const shared = shareFound(termsOf(other.statement), terms);
+      if (other === outdated && !isRepeated) return shared >= SAME_MATTER;
+      return shared >= RESTATED && other.passages.every((number) => finding.passages.includes(number));
+    };
+    const same = merged.find((other) => wording(other) === wording(finding));
+    const replaced = same ?? merged.find((other) => earlier.includes(other) && supersedes(other));
+    if (!replaced) merged.push(finding);
+    else merged[merged.indexOf(replaced)] = { ...finding, passages: union(same?.passages ?? [], finding.passages) };
   }
   return merged;
 }

@@ -1,3 +1,4 @@
+import { isStopWordIn } from '../language/stopWords.ts';
 import { fold, termsOf } from '../language/terms.ts';
 import { cardinals, monthOf, otherNumberWords, scales } from './numberWords.ts';
 
@@ -20,25 +21,38 @@ const COMMON_ENDING =
   /(?:ly|ing|ed|tion|sion|ment|ness|ity|ance|ence|ship|ous|ive|able|ists|ers|ors|ents|ants|ions|ies|ces|ials)$/;
 const UNITS = /^(?:USD|EUR|GBP|AD|BCE?|CE|CEO|CFO|CTO|TV|Inc|Ltd|Corp|Mrs?|Ms|Dr)$/;
 
-/** The names in a text, each as its words. A script without capitals shows none. */
-export function namesIn(text: string, isEnglish: boolean): string[][] {
+/**
+ * The names in a text, each as its words. A script without capitals shows none. The first word of a sentence is
+ * taken for a name by itself only in English, whose common words are known here.
+ */
+export function namesIn(text: string, language: string | null): string[][] {
   return [...text.matchAll(CAPITALISED_RUN)]
     .map(({ 0: run, index }) => {
       const words = run.split(/[ -]/);
       const opensSentence = SENTENCE_START.test(text.slice(Math.max(0, index - 3), index));
-      if (opensSentence && (isEnglish ? isCommonWord(words[0] ?? '') : words.length === 1)) words.shift();
-      return words.filter(canBeName);
+      if (opensSentence && isOnlyAnOpener(words, language)) words.shift();
+      return words.filter((word) => canBeName(word, language));
     })
     .filter((words) => words.length > 0);
 }
 
-function isCommonWord(word: string): boolean {
-  const folded = fold(word);
-  return OPENERS.has(folded) || (folded.length > 5 && COMMON_ENDING.test(folded));
+function isOnlyAnOpener(words: string[], language: string | null): boolean {
+  const first = fold(words[0] ?? '');
+  if (OPENERS.has(first)) return true;
+  if (words.length > 1) return first.endsWith('ing');
+  return language !== 'en' || (first.length > 5 && COMMON_ENDING.test(first));
 }
 
-function canBeName(word: string): boolean {
+function canBeName(word: string, language: string | null): boolean {
   const folded = fold(word);
   const isFigure = cardinals.has(folded) || otherNumberWords.has(folded) || scales.has(folded) || monthOf(folded);
-  return word.length > 1 && !isFigure && !UNITS.test(word) && termsOf(word).length > 0;
+  const isSmallWord = isStopWordIn('en', folded) || isStopWordIn(language, folded);
+  return word.length > 1 && !isFigure && !isSmallWord && !UNITS.test(word);
+}
+
+/** A question's first word is seldom a name by itself. */
+export function namesAskedAbout(question: string): string[] {
+  return namesIn(question, null)
+    .flat()
+    .filter((word) => termsOf(word).length > 0);
 }

@@ -1,5 +1,6 @@
-import { fold } from '../language/terms.ts';
-import { cardinals, monthOf, otherNumberWords, scales } from './numberWords.ts';
+import { datesIn, withYearsOnly } from './dates.ts';
+import { cardinals, otherNumberWords, scales } from './numberWords.ts';
+import { plainDigits } from './plainDigits.ts';
 
 /** A number as it was written. "1,200" has two readings, since the comma may be a decimal one. */
 interface Reading {
@@ -10,35 +11,22 @@ interface Reading {
 
 export type Quantity = Reading[];
 
-/** The numbers and dates that a passage can bear out. */
-export interface Figures {
-  numbers: number[];
-  months: Set<number>;
-  /** Month and day, as `9-4`. */
-  days: Set<string>;
-}
-
-const ZEROS = [0x660, 0x6f0, 0x966, 0x9e6, 0xe50];
 const NUMERAL = String.raw`\d{1,3}(?:[ '’]\d{3}(?!\d)){1,6}(?:[.,]\d{1,9})?|\d{1,30}(?:[.,]\d{1,30}){0,6}`;
 const TOKEN = new RegExp(
   String.raw`${NUMERAL}|[百千]万|\p{sc=Han}|[만억]|ล้าน|แสน|หมื่น|พัน|(?:(?!\p{sc=Han})[\p{L}\p{M}])+|[^\s-]`,
   'gu',
 );
-const ISO_DATE = /\b(\d{4})[-/](\d\d?)[-/](\d\d?)\b/g;
-const LOCAL_DATE = /\b(\d\d?)[./](\d\d?)[./](\d{4})\b/g;
-
-function plainDigits(text: string): string {
-  return fold(text)
-    .replace(/[٠-٩۰-۹०-९০-৯๐-๙]/g, (digit) => {
-      const code = digit.charCodeAt(0);
-      return String(code - (ZEROS.findLast((zero) => zero <= code) ?? code));
-    })
-    .replaceAll('٫', '.')
-    .replaceAll('٬', ',');
-}
+const NEGATIVE = /(?:^|[\s(])[-−–][$€£]?\d/;
+const MEANS_NEGATIVE =
+  /\b(?:minus|negative|below|loss|lost|deficit|fell|down|declin|decreas|drop|shr[au]nk|south|west|BCE?\b)|°\s?[SW]\b/i;
 
 function tokensOf(text: string): string[] {
-  return plainDigits(text).replace(LOCAL_DATE, '$1 / $2 / $3').match(TOKEN) ?? [];
+  return withYearsOnly(plainDigits(text)).match(TOKEN) ?? [];
+}
+
+/** Numbers are compared by size. This is the sign: a minus in a statement needs one in the passage, or a word for it. */
+export function bearsOutSign(passage: string, statement: string): boolean {
+  return !NEGATIVE.test(statement) || NEGATIVE.test(passage) || MEANS_NEGATIVE.test(passage);
 }
 
 /** The numbers that a statement commits to. */
@@ -88,7 +76,8 @@ function readingsOf(numeral: string): { value: number; decimals: number }[] {
   return parts.length === 2 ? [whole, fraction] : [whole];
 }
 
-export function figuresIn(passage: string): Figures {
+/** Every number that a passage can bear out. */
+export function figuresIn(passage: string): number[] {
   const tokens = tokensOf(passage);
   const valueOfWord = (word: string) => cardinals.get(word) ?? otherNumberWords.get(word);
   const numbers = quantitiesOf(tokens, valueOfWord).flatMap((readings) => readings.map(({ value }) => value));
@@ -103,44 +92,11 @@ export function figuresIn(passage: string): Figures {
   }
   for (const [, century, , year] of passage.matchAll(/\b(\d\d)(\d\d)[–/-](\d\d)\b(?!-)/g))
     numbers.push(Number(`${century}${year}`));
-  const dates = datesIn(passage).flat();
-  const months = new Set([...dates.map(({ month }) => month), ...tokens.flatMap((token) => monthOf(token) ?? [])]);
-  return { numbers: [...numbers, ...months], months, days: new Set(dates.map(({ month, day }) => `${month}-${day}`)) };
+  return [...numbers, ...datesIn(passage).flatMap((date) => date.flatMap(({ day }) => day ?? []))];
 }
 
-/** The readings of one date: 4/9/1998 has two. */
-export type DateMention = { month: number; day: number | null }[];
-
-/** The months, with their days, that a text gives as dates. Years are checked as numbers. */
-export function datesIn(text: string): DateMention[] {
-  const plain = plainDigits(text);
-  const numeric = (month = '', day = '') => ({ month: Number(month), day: day ? Number(day) : null });
-  const dates: DateMention[] = [
-    ...[...plain.matchAll(ISO_DATE)].map(([, , month, day]) => [numeric(month, day)]),
-    ...[...plain.matchAll(LOCAL_DATE)].map(([, a, b]) => [numeric(a, b), numeric(b, a)]),
-    ...[...plain.matchAll(/(\d\d?) ?[月월] ?(?:(\d\d?) ?[日일])?/g)].map(([, month, day]) => [numeric(month, day)]),
-  ];
-  const words = (plain.match(/\d+|[\p{L}\p{M}]+/gu) ?? []).filter(
-    (word) => !/^(?:st|nd|rd|th|er|o|of|de|the)$/.test(word),
-  );
-  for (const [at, word] of words.entries()) {
-    const month = monthOf(word);
-    const around = [words[at - 1], words[at + 1]].map(Number).filter((number) => number > 0);
-    if (!month || around.length === 0) continue;
-    const days = around.filter((number) => number <= 31);
-    dates.push(days.length > 0 ? days.map((day) => ({ month, day })) : [{ month, day: null }]);
-  }
-  return dates;
-}
-
-export function bearsOut(figures: Figures, quantity: Quantity): boolean {
+export function bearsOut(figures: number[], quantity: Quantity): boolean {
   return quantity.some(({ value, slack }) =>
-    figures.numbers.some((number) => Math.abs(number - value) <= slack + value * Number.EPSILON * 4),
-  );
-}
-
-export function bearsOutDate(figures: Figures, date: DateMention): boolean {
-  return date.some(({ month, day }) =>
-    day === null ? figures.months.has(month) : figures.days.has(`${month}-${day}`),
+    figures.some((figure) => Math.abs(figure - value) <= slack + value * Number.EPSILON * 4),
   );
 }

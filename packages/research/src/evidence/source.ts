@@ -3,44 +3,45 @@ import { termsOf, wordsOf } from '../language/terms.ts';
 import { withoutMarks } from '../prompts/withoutMarks.ts';
 import type { Passage } from '../work.ts';
 import { namesIn } from './names.ts';
-import { type Figures, figuresIn } from './quantities.ts';
+import { figuresIn } from './quantities.ts';
 
 /** A passage as evidence: what it says, with its title and heading. Each view of it is worked out on first use. */
 export class Source {
   readonly text: string;
-  readonly #inContext: string;
+  readonly inContext: string;
   #terms?: Set<string>;
   #words?: Set<string>;
-  #figures?: Figures;
+  #figures?: number[];
 
   constructor(readonly passage: Passage) {
     this.text = withoutMarks(passage.excerpt);
-    this.#inContext = `${passage.sourceTitle} ; ${passage.section ?? ''} ; ${this.text}`;
+    this.inContext = `${passage.sourceTitle} ; ${passage.section ?? ''} ; ${this.text}`;
   }
 
   get terms(): Set<string> {
-    this.#terms ??= new Set(termsOf(this.#inContext));
+    this.#terms ??= new Set(termsOf(this.inContext));
     return this.#terms;
   }
 
   /** Its folded words, and the initials of its names: "United States" bears out "US". */
   get words(): Set<string> {
     this.#words ??= new Set([
-      ...wordsOf(this.#inContext.replace(/\b(\p{Lu})\.(?=\p{Lu}\b)/gu, '$1')),
-      ...namesIn(this.#inContext.replace(/ (?:of|and|for)\b/g, ''), true).flatMap((name) =>
+      ...wordsOf(this.inContext.replace(/\b(\p{Lu})\.(?=\p{Lu}\b)/gu, '$1')),
+      ...namesIn(this.inContext.replace(/ (?:of|and|for)\b/g, ''), 'en').flatMap((name) =>
         wordsOf(name.map((word) => word[0]).join('')),
       ),
     ]);
     return this.#words;
   }
 
-  get figures(): Figures {
-    this.#figures ??= figuresIn(this.#inContext);
+  get figures(): number[] {
+    this.#figures ??= figuresIn(this.inContext);
     return this.#figures;
   }
 
-  get language(): string | null {
-    return guessLanguage(this.text);
+  /** Whether it is known to be in another language. Text that gives no hint is taken for English. */
+  isForeignTo(language: string | null): boolean {
+    return language !== null && (guessLanguage(this.text, language) ?? 'en') !== language;
   }
 
   /** Whether the two are steps of one chain: on one page, or one naming the other's page. */

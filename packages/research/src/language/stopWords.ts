@@ -30,3 +30,7 @@ export const stopWordsByLanguage = Object.entries(lists).map(([language, list]) 
 }));
 
 export const stopWords: ReadonlySet<string> = new Set(stopWordsByLanguage.flatMap(({ words }) => [...words]));
+
+export function isStopWordIn(language: string | null, word: string): boolean {
+  return stopWordsByLanguage.some((list) => list.language === language && list.words.has(word));
+}

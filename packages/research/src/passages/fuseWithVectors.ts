@@ -1,5 +1,5 @@
 import type { Call, Embedder } from '../ports.ts';
-import { bestOf, type Candidate, textOf } from './rankSentences.ts';
+import { byScore, type Candidate, textOf } from './rankSentences.ts';
 
 const EMBEDDED_SENTENCES = 64;
 /** Reciprocal rank fusion: the smaller it is, the more the first few places count. */
@@ -25,7 +25,7 @@ export async function fuseWithVectors(
     const placeByMeaning = similarity === undefined ? place : similarities.filter((other) => other > similarity).length;
     return { ...candidate, score: 1 / (FUSION_OFFSET + place) + 1 / (FUSION_OFFSET + placeByMeaning) };
   });
-  return bestOf(fused, Infinity);
+  return byScore(fused);
 }
 
 function cosine(a: number[], b: number[]): number {

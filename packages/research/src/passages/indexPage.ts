@@ -60,7 +60,8 @@ async function indexText(text: string, pacer: Pacer): Promise<TextIndex> {
     const terms = termsOf(sentence);
     const isRow = kind === 'row';
     const isHeading = kind === 'heading';
-    if (opensBlock) paragraph++;
+    // A row says nothing about its neighbours.
+    if (opensBlock || isRow) paragraph++;
     if (opensBlock || !isRow) tableHeader = null;
     if (isHeading) heading = sectionOf(sentence.replace(/^#+ /, ''));
     if (terms.length === 0 || (isHeading && terms.length < STATEMENT_TERMS)) continue;

@@ -1,7 +1,7 @@
 import { shareFound, termsOf } from '../language/terms.ts';
 import type { IndexedPage } from './indexPage.ts';
-import { type Candidate, textOf, W } from './rankSentences.ts';
-import type { Span } from './sentences.ts';
+import { type Candidate, textOf } from './rankSentences.ts';
+import { LIST_ITEM, type Span } from './sentences.ts';
 
 /** Neighbouring sentences that were picked, joined into one passage. */
 export interface Pick extends Span {
@@ -15,6 +15,7 @@ export interface Pick extends Span {
 const LABEL_BYTES = 6;
 const PASSAGE_CHARS = 700;
 const NEAR_DUPLICATE = 0.9;
+const SAME_PAGE = { decay: 0.98, least: 0.8 };
 /** After this many sentences that did not fit, the budget counts as spent. */
 const MISFITS = 5;
 
@@ -62,7 +63,7 @@ function spreadOverPages(ranked: Candidate[]): Candidate[] {
   return ranked
     .map((candidate) => {
       const factor = factors.get(candidate.page) ?? 1;
-      factors.set(candidate.page, Math.max(0.8, factor * W.decay));
+      factors.set(candidate.page, Math.max(SAME_PAGE.least, factor * SAME_PAGE.decay));
       return { ...candidate, score: candidate.score * factor };
     })
     .sort((a, b) => b.score - a.score);
@@ -100,6 +101,7 @@ function follows({ page, position, sentence }: Candidate, previous: Candidate): 
   return (
     position === previous.position + 1 &&
     sentence.paragraph === previous.sentence.paragraph &&
+    !LIST_ITEM.test(page.text.slice(sentence.start, sentence.start + 6)) &&
     pageNumberAt(page, sentence.start) === pageNumberAt(page, previous.sentence.start)
   );
 }

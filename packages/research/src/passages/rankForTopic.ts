@@ -1,53 +1,49 @@
 import { shareFound, termsOf } from '../language/terms.ts';
-import type { IndexedPage } from './indexPage.ts';
+import type { IndexedPage, IndexedSentence } from './indexPage.ts';
 import type { Pacer } from './pacer.ts';
-import { bestOf, type Candidate, rankSentences, textOf, W } from './rankSentences.ts';
+import { byScore, type Candidate, rankSentences, textOf } from './rankSentences.ts';
 
-const QUERY_CHARS = 400;
-const LEAD_SENTENCES = 4;
+const SENTENCES_FOLLOWED = 5;
+/** The share of a sentence's score that passes to a page that it names, and to that page's opening besides. */
+const PASSED_ON = { toPage: 0.25, toOpening: 0.25 };
 
-/** One ranking for a question and its refined queries. A sentence that suits several of them rises. */
+/** One ranking for a question and its refined queries. A sentence that suits both rises. */
 export async function rankForTopic(
   question: string,
   refinements: string[],
   pages: IndexedPage[],
   pacer: Pacer,
 ): Promise<Candidate[]> {
-  const merged = new Map(
-    (await rankSentences(question, pages, pacer)).map((candidate) => [keyOf(candidate), candidate]),
-  );
-  const bonuses = new Map<string, number>();
+  const byQuestion = await rankSentences(question, pages, pacer);
+  const merged = new Map(byQuestion.map((candidate) => [candidate.sentence, candidate]));
+  const bonuses = new Map<IndexedSentence, number>();
   for (const refinement of refinements) {
-    for (const candidate of await rankSentences(refinement.slice(0, QUERY_CHARS), pages, pacer)) {
-      const key = keyOf(candidate);
-      if (!merged.has(key)) merged.set(key, { ...candidate, score: 0, coverage: 0 });
-      bonuses.set(key, Math.max(bonuses.get(key) ?? 0, candidate.score));
+    for (const candidate of await rankSentences(refinement, pages, pacer)) {
+      const { sentence, score } = candidate;
+      if (!merged.has(sentence)) merged.set(sentence, { ...candidate, score: 0, coverage: 0 });
+      bonuses.set(sentence, Math.max(bonuses.get(sentence) ?? 0, score));
     }
   }
-  for (const [key, candidate] of merged) candidate.score += W.refined * (bonuses.get(key) ?? 0);
-  const ranked = bestOf([...merged.values()], Infinity);
-  followLinks(ranked, question, pages);
-  return bestOf(ranked, Infinity);
-}
-
-function keyOf({ page, position }: Candidate): string {
-  return `${position} ${page.url}`;
+  for (const [sentence, candidate] of merged) candidate.score += bonuses.get(sentence) ?? 0;
+  const ranked = byScore([...merged.values()]);
+  followNames(ranked, question, pages);
+  return byScore(ranked);
 }
 
 /** A page that one of the best sentences names, and the question does not, is often the next step to the answer. */
-function followLinks(ranked: Candidate[], question: string, pages: IndexedPage[]): void {
+function followNames(ranked: Candidate[], question: string, pages: IndexedPage[]): void {
   const asked = new Set(termsOf(question));
   const unasked = pages.filter((page) => shareFound(page.titleTerms, asked) < 1);
-  const linked = new Map<IndexedPage, number>();
-  for (const source of ranked.slice(0, W.linkTop)) {
+  const named = new Map<IndexedPage, number>();
+  for (const source of ranked.slice(0, SENTENCES_FOLLOWED)) {
     const terms = new Set(termsOf(textOf(source)));
     for (const page of unasked) {
-      if (page === source.page || linked.has(page) || shareFound(page.titleTerms, terms) < 1) continue;
-      linked.set(page, source.score);
+      if (page === source.page || named.has(page) || shareFound(page.titleTerms, terms) < 1) continue;
+      named.set(page, source.score);
     }
   }
   for (const candidate of ranked) {
-    const lead = candidate.position < LEAD_SENTENCES ? W.linkLead / (1 + candidate.position) : 0;
-    candidate.score += (linked.get(candidate.page) ?? 0) * (W.link + lead);
+    const share = PASSED_ON.toPage + PASSED_ON.toOpening / (1 + candidate.position);
+    candidate.score += (named.get(candidate.page) ?? 0) * share;
   }
 }

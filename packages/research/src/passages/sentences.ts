@@ -17,6 +17,8 @@ const LONGEST_SENTENCE = 900;
 const UNPUNCTUATED = /^.{0,40}[\u0e00-\u0eff\u1780-\u17ff]{4}/;
 const CLAUSE_CHARS = 110;
 
+export const LIST_ITEM = /^(?:[-*+•]|\d{1,3}[.)]) /;
+
 const CLOSERS = String.raw`["'”’»)\]*_]{0,3}(?:\[\d{1,3}\]){0,9}`;
 // A lone line break is only wrapping, unless a heading, list item, table row or code fence follows.
 const LINE_END = String.raw`\n(?=[ \t\r]{0,40}(?:\n|#{1,6} |[-*+•] |\d{1,3}[.)] |\||\x60{3}))`;

@@ -29,10 +29,10 @@ const Reply = z.object({
       z.object({
         statement: z.string().transform((text) => text.slice(0, STATEMENT_CHARS)),
         passages: Passages,
-        replaces: z.string().optional().catch(undefined),
       }),
     )
-    .transform((findings) => findings.slice(0, MOST_ITEMS)),
+    .transform((findings) => findings.filter(({ statement }) => statement.trim() !== '').slice(0, MOST_ITEMS)),
+  replaces: z.string().catch(''),
   fields: z.record(z.string(), z.preprocess(asList, lenientList(Value))).catch({}),
   complete: z.boolean().catch(false),
   nextQueries: lenientList(z.string()).catch([]),

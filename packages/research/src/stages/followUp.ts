@@ -1,8 +1,8 @@
-import { namesIn } from '../evidence/names.ts';
+import { namesAskedAbout } from '../evidence/names.ts';
+import { keywordsOf } from '../language/keywords.ts';
 import type { SessionRecord } from '../records.ts';
-import { newTopic, newWork } from '../work.ts';
+import { citedBy, newTopic, newWork } from '../work.ts';
 import { pagesSoFar } from './draft.ts';
-import { keywordsOf } from './refine.ts';
 
 const MOST_FINDINGS = 12;
 const MOST_PAGES = 20;
@@ -12,7 +12,7 @@ const PRONOUN = /\b(?:he|she|it|they|him|his|her|its|them|their|there)\b/i;
 /** Seeds a new session with the findings and pages of its completed parent. */
 export function followUp(child: SessionRecord, parent: SessionRecord): SessionRecord {
   const findings = (parent.work?.topics ?? []).flatMap((topic) => topic.findings).slice(0, MOST_FINDINGS);
-  const cited = new Set(findings.flatMap(({ passages }) => passages));
+  const cited = new Set(citedBy(findings));
   const earlier = parent.work?.topics[0]?.queries[0] ?? parent.query;
   const citedUrls = new Set(parent.citations.map(({ sourceUrl }) => sourceUrl));
   const pages = pagesSoFar(parent)
@@ -37,8 +37,8 @@ export function followUp(child: SessionRecord, parent: SessionRecord): SessionRe
 
 /** "When did he die?" finds nothing by itself, so its search borrows the words of the earlier one. */
 function standalone(question: string, earlier: string): string {
-  if (namesIn(question, true).length > 0 && !PRONOUN.test(question)) return question;
-  return `${question} ${keywordsOf(earlier).slice(0, CONTEXT_CHARS)}`;
+  if (namesAskedAbout(question).length > 0 && !PRONOUN.test(question)) return question;
+  return `${question} ${keywordsOf(earlier).join(' ').slice(0, CONTEXT_CHARS)}`;
 }
 
 /** What the parent read is still subject to the follow-up's own choice of sites. */

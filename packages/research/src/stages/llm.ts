@@ -5,7 +5,7 @@ import type { StageFunction } from '../ports.ts';
 import { Adviser } from '../prompts/adviser.ts';
 import type { SessionRecord } from '../records.ts';
 import { isLastAttempt } from '../retryPolicy.ts';
-import { hasEvidence, newTopic, openTopics } from '../work.ts';
+import { citedBy, hasEvidence, newTopic, openTopics } from '../work.ts';
 import { beginIteration, currentIteration, type Draft, draftOf, record } from './draft.ts';
 import { readTopic, showPassages } from './readTopic.ts';
 import { refine } from './refine.ts';
@@ -53,35 +53,32 @@ async function iterate(draft: Draft, adviser: Adviser): Promise<SessionRecord> {
 
 function forgetUncitedPassages({ work }: Draft): void {
   const citing = [...work.topics.flatMap((topic) => topic.findings), ...work.claims, ...(work.parent?.findings ?? [])];
-  const cited = new Set(citing.flatMap(({ passages }) => passages));
+  const cited = new Set(citedBy(citing));
   work.passages = work.passages.filter(({ index }) => cited.has(index));
 }
 
 /** A model that keeps timing out leaves its passages as quotes, and a late failure leaves the findings so far. */
 function salvage(session: SessionRecord, draft: Draft, failure: Failure): SessionRecord {
-  const { kind, code, message } = failure;
+  const { kind, code, message, options } = failure;
   const keepsTimingOut = code === 'model_timeout' && isLastAttempt(session);
   const canQuote = keepsTimingOut && openTopics(draft.work).some((topic) => quotesFor(draft.work, topic).length > 0);
   if (canQuote || (hasEvidence(draft.work) && wouldEndSession(session, failure))) {
     record(draft, [{ stage: 'llm', code, message }]);
     return canQuote ? finishWithQuotes(draft, !hasEvidence(draft.work)) : finish(draft, []);
   }
-  const options = { ...failure.options };
+
   const spent = {
     modelCalls: draft.usage.modelCalls - session.usage.modelCalls,
     promptTokens: draft.usage.promptTokens - session.usage.promptTokens,
     outputTokens: draft.usage.outputTokens - session.usage.outputTokens,
   };
-  throw new Failure(kind, code, message, Object.assign(options, { spent }));
+  throw new Failure(kind, code, message, { ...options, spent });
 }
 
 function finishWithQuotes(draft: Draft, isAllQuotes: boolean): SessionRecord {
   for (const topic of openTopics(draft.work)) {
     const quotes = quotesFor(draft.work, topic);
-    showPassages(
-      draft,
-      quotes.flatMap(({ passages }) => passages),
-    );
+    showPassages(draft, citedBy(quotes));
     topic.findings.push(...quotes);
   }
   return { ...finish(draft, []), answerMode: isAllQuotes ? 'quotes' : 'model' };

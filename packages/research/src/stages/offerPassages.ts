@@ -1,49 +1,66 @@
 import { fieldWords } from '../evidence/checkClaim.ts';
 import { asFailure } from '../failure.ts';
+import { keywordsOf } from '../language/keywords.ts';
 import { termsOf } from '../language/terms.ts';
 import { fuseWithVectors } from '../passages/fuseWithVectors.ts';
 import type { IndexedPage } from '../passages/indexPage.ts';
 import { Pacer } from '../passages/pacer.ts';
 import { type Pick, pageNumberAt, pickPassages } from '../passages/pickPassages.ts';
 import { rankForTopic } from '../passages/rankForTopic.ts';
-import { type Candidate, rankSentences, W } from '../passages/rankSentences.ts';
+import { type Candidate, rankSentences, textOf } from '../passages/rankSentences.ts';
 import type { Call, Ports } from '../ports.ts';
-import { type Passage, passagesNumbered, type Topic } from '../work.ts';
+import type { Topic } from '../work.ts';
 import { type Draft, record } from './draft.ts';
 import { missingFields } from './missingFields.ts';
 
 const BYTES_A_TOKEN = 4;
-const TOKENS_A_FIELD = 80;
-const SENTENCES_A_FIELD = 2;
-
 /** Most questions are answered by the first few sentences, so only the hard ones pay for more. */
+const TOKENS = { first: 400, second: 1_200, later: 2_500, aField: 80 };
+const SENTENCES_A_FIELD = 2;
+/** Above any score that a ranking gives. */
+const FIELD_SCORE = 100;
+
 function budgetTokens(draft: Draft): number {
   const round = draft.iterations.length;
-  const isLast = round >= draft.maxIterations;
-  const growing = round === 1 ? W.b1 : round === 2 ? W.b2 : W.b3;
-  // A report wants breadth, and a last round has no other to fall back on.
-  const base = draft.report || isLast ? Math.max(growing, W.b2) : growing;
-  return base + missingFields(draft).length * TOKENS_A_FIELD;
+  // A report wants breadth, and an only round has no other to fall back on.
+  const first = draft.report || draft.maxIterations === 1 ? TOKENS.second : TOKENS.first;
+  return ([first, TOKENS.second][round - 1] ?? TOKENS.later) + missingFields(draft).length * TOKENS.aField;
 }
 
 /** Ranks the pages' sentences for a topic, and puts the best that it has not seen up for the next model call. */
 export async function offerPassages(draft: Draft, topic: Topic, pages: IndexedPage[], ports: Ports, call: Call) {
   const pacer = new Pacer(call.signal);
-  const refinements = topic.queries.filter((query) => query !== topic.question);
+  // A query that only shortens the question would count its words twice.
+  const isShortened = (query: string) =>
+    topic.findings.length === 0 && keywordsOf(query).every((word) => topic.question.includes(word));
+  const refinements = topic.queries.filter((query) => !isShortened(query));
   const byWords = await rankForTopic(topic.question, refinements, pages, pacer);
   const ranked = await withMeaning(draft, [topic.question, ...refinements].join(' '), byWords, ports, call);
-  const seen = [
-    ...draft.iterations.flatMap(({ passages }) =>
-      passages.filter(({ number }) => topic.shown.includes(number)).map(({ text }) => text),
-    ),
-    ...passagesNumbered(draft.work, draft.work.parent?.findings.flatMap(({ passages }) => passages) ?? []).map(
-      ({ excerpt }) => excerpt,
-    ),
-  ];
+  const seen = seenBefore(draft, topic);
   const forFields = await bestForFields(draft, pages, seen, pacer);
   const picks = pickPassages([...forFields, ...ranked], budgetTokens(draft) * BYTES_A_TOKEN, seen);
-  const asked = [...new Set(termsOf(`${draft.query} ${topic.question} ${draft.work.parent?.question ?? ''}`))];
+  const questions = [draft.query, ...draft.work.topics.map(({ question }) => question), draft.work.parent?.question];
+  const asked = [...new Set(termsOf(questions.join(' ')))];
   topic.offered = picks.map((pick) => addPassage(draft, pick, asked));
+  topic.rareWords = byRarity(keywordsOf(topic.question), pages).slice(0, 3);
+}
+
+function seenBefore({ iterations }: Draft, { shown }: Topic): string[] {
+  return iterations.flatMap(({ passages }) =>
+    passages.flatMap(({ number, text }) => (shown.includes(number) ? text : [])),
+  );
+}
+
+/** A few pages say little about rarity, so capitals and length have a say too. */
+function byRarity(words: string[], pages: IndexedPage[]): string[] {
+  const rarities = new Map(
+    words.map((word) => {
+      const terms = termsOf(word);
+      const spread = pages.filter(({ postings }) => terms.every((term) => postings.has(term))).length;
+      return [word, (/^\p{Lu}/u.test(word) ? 0.3 : 0) + word.length / 50 - spread / (pages.length + 1)];
+    }),
+  );
+  return [...rarities].sort(([, a], [, b]) => b - a).map(([word]) => word);
 }
 
 /** Vectors only improve a ranking, so the session goes on without them when the embedder fails. */
@@ -66,13 +83,17 @@ async function bestForFields(draft: Draft, pages: IndexedPage[], seen: string[],
     const words = fieldWords(spec);
     const terms = termsOf(words);
     const ranked = await rankSentences(`${draft.subject ?? draft.query} ${words}`, pages, pacer);
-    const onField = ranked.filter(
-      ({ page, position, sentence }) =>
-        terms.some((term) => page.postings.get(term)?.includes(position)) &&
-        !seen.some((text) => text.includes(page.text.slice(sentence.start, sentence.end))),
-    );
+    const onField = ranked
+      .slice(0, 20)
+      .filter(
+        (candidate) =>
+          termsOf(textOf(candidate)).some((term) => terms.includes(term)) &&
+          !seen.some((text) => text.includes(textOf(candidate))),
+      );
     best.push(
-      ...onField.slice(0, SENTENCES_A_FIELD).map((candidate, place) => ({ ...candidate, score: 100 / 2 ** place })),
+      ...onField
+        .slice(0, SENTENCES_A_FIELD)
+        .map((candidate, place) => ({ ...candidate, score: FIELD_SCORE / 2 ** place })),
     );
   }
   return best;
@@ -80,19 +101,20 @@ async function bestForFields(draft: Draft, pages: IndexedPage[], seen: string[],
 
 function addPassage({ work }: Draft, { page, start, end, section, coverage }: Pick, asked: string[]): number {
   const excerpt = page.text.slice(start, end);
-  const same = work.passages.find((passage) => passage.excerpt === excerpt && passage.sourceUrl === page.url);
-  if (same) return same.index;
-  const passage: Passage = {
-    index: ++work.lastNumber,
-    sourceUrl: page.url,
-    sourceTitle: page.title || page.url,
-    excerpt,
-    pageNumber: pageNumberAt(page, start),
-    retrievedAt: page.retrievedAt,
-    ...(section && section !== page.title && { section }),
-    pageTerms: asked.filter((term) => page.postings.has(term)),
-    relevance: Math.round(coverage * 100) / 100,
-  };
-  work.passages.push(passage);
+  let passage = work.passages.find((other) => other.excerpt === excerpt && other.sourceUrl === page.url);
+  if (!passage) {
+    passage = {
+      index: ++work.lastNumber,
+      sourceUrl: page.url,
+      sourceTitle: page.title || page.url,
+      excerpt,
+      pageNumber: pageNumberAt(page, start),
+      retrievedAt: page.retrievedAt,
+    };
+    work.passages.push(passage);
+  }
+  if (section && section !== page.title) passage.section = section;
+  passage.pageTerms = asked.filter((term) => page.postings.has(term));
+  passage.relevance = Math.round(coverage * 100) / 100;
   return passage.index;
 }

@@ -1,6 +1,7 @@
 import { checkClaim } from '../evidence/checkClaim.ts';
 import { checkFinding, type Evidence } from '../evidence/checkFinding.ts';
-import { type LaterFinding, mergeClaims, mergeFindings } from '../evidence/merge.ts';
+import { mergeClaims, mergeFindings } from '../evidence/merge.ts';
+import { isOffTopic } from '../evidence/relevance.ts';
 import { Source } from '../evidence/source.ts';
 import { guessLanguage } from '../language/guessLanguage.ts';
 import type { Adviser } from '../prompts/adviser.ts';
@@ -8,16 +9,16 @@ import type { Reply } from '../prompts/reply.ts';
 import { answerRequest, type Brief, findingLabel } from '../prompts/requests.ts';
 import { withoutMarks } from '../prompts/withoutMarks.ts';
 import { citationMarks } from '../render/escape.ts';
-import { type Passage, passagesNumbered, type Topic } from '../work.ts';
-import { currentIteration, type Draft } from './draft.ts';
+import { citedBy, type Passage, passagesNumbered, type Topic } from '../work.ts';
+import { currentIteration, type Draft, searchedSoFar } from './draft.ts';
 import { missingFields } from './missingFields.ts';
 
 /** One model call on a topic's new passages. Keeps what the passages bear out, and gives the model's next queries. */
 export async function readTopic(draft: Draft, topic: Topic, adviser: Adviser): Promise<string[]> {
   const { work } = draft;
   const { parent } = work;
-  const carried = topic.findings.flatMap(({ passages }) => passages);
-  const inherited = parent?.findings.flatMap(({ passages }) => passages) ?? [];
+  const carried = citedBy(topic.findings);
+  const inherited = citedBy(parent?.findings ?? []);
   const brief: Brief = {
     question: draft.query,
     language: draft.language,
@@ -27,10 +28,7 @@ export async function readTopic(draft: Draft, topic: Topic, adviser: Adviser): P
     // The order is that of importance: the last are left out if the context is small.
     passages: passagesNumbered(work, [...topic.offered.slice(0, 3), ...carried, ...inherited, ...topic.offered]),
     fields: missingFields(draft),
-    searched:
-      draft.iterations.length > 1 && !draft.report
-        ? draft.iterations.flatMap(({ queries }) => queries).filter((query) => query !== draft.query)
-        : [],
+    searched: draft.report ? [] : searchedSoFar(draft).filter((query) => query !== draft.query),
   };
   const { reply, passages } = await adviser.askWithPassages(brief, answerRequest);
   const numbers = passages.map(({ index }) => index);
@@ -39,12 +37,9 @@ export async function readTopic(draft: Draft, topic: Topic, adviser: Adviser): P
   topic.offered = [];
 
   const evidence = evidenceOf(draft, passages);
-  const allHeld = keepFindings(draft, topic, reply, evidence);
+  const { kept, dropped } = keepFindings(draft, topic, reply, evidence);
   keepClaims(draft, brief, reply, evidence);
-  const hasAllFields = draft.fieldSpecs !== null && !draft.report && missingFields(draft).length === 0;
-  const isAnswered = reply.complete && topic.findings.length > 0 && (draft.report || missingFields(draft).length === 0);
-  if (hasAllFields && (reply.complete || reply.nextQueries.length === 0)) topic.state = 'answered';
-  else if (isAnswered && allHeld !== 'none') topic.state = allHeld === 'all' ? 'answered' : 'closed';
+  topic.state = stateAfter(draft, topic, reply, kept, dropped);
   return reply.nextQueries;
 }
 
@@ -69,28 +64,41 @@ export function showPassages(draft: Draft, numbers: number[]): void {
   iteration.passages = [...iteration.passages, ...added].sort((a, b) => a.number - b.number);
 }
 
-/** Says how many of the reply's statements held. With none to check, all did. */
-function keepFindings(draft: Draft, topic: Topic, reply: Reply, evidence: Evidence): 'all' | 'some' | 'none' {
-  const kept: LaterFinding[] = [];
-  const dropped: string[] = [];
-  for (const given of reply.findings) {
-    const finding = checkFinding(given, evidence);
-    const replaces = topic.findings.find((_, position) => findingLabel(position) === given.replaces);
-    if (finding) kept.push({ ...finding, ...(replaces && { replaces }) });
-    else dropped.push(withoutMarks(given.statement));
-  }
-  topic.findings = mergeFindings(topic.findings, kept);
+/** Adds the reply's statements that hold to the topic's findings, and says how many did not. */
+function keepFindings(draft: Draft, topic: Topic, reply: Reply, evidence: Evidence): { kept: number; dropped: number } {
+  const checked = reply.findings.map((given) => ({ given, finding: checkFinding(given, evidence) }));
+  const held = checked.flatMap(({ finding }) => finding ?? []);
+  // One step of an answer may be far from the question's words, but not the whole of it.
+  const passages = passagesNumbered(
+    draft.work,
+    citedBy([...topic.findings, ...held, ...(draft.work.parent?.findings ?? [])]),
+  );
+  const isAstray = reply.complete && held.length > 0 && !draft.subject && isOffTopic(topic.question, passages);
+  const kept = isAstray ? [] : held;
+  const outdated = topic.findings.find((_, position) => findingLabel(position) === reply.replaces);
+  topic.findings = mergeFindings(topic.findings, kept, outdated);
 
+  const lines = checked.map(({ given, finding }) => {
+    if (!finding) return `Dropped, unsupported: ${withoutMarks(given.statement)}`;
+    return isAstray
+      ? `Dropped, off topic: ${finding.statement}`
+      : `${finding.statement} ${citationMarks(finding.passages)}`;
+  });
+  if (lines.length === 0) lines.push(`The passages do not answer: ${withoutMarks(topic.question)}`);
   const iteration = currentIteration(draft);
-  const lines = [
-    iteration.llmAnalysis,
-    ...kept.map(({ statement, passages }) => `${statement} ${citationMarks(passages)}`),
-    ...dropped.map((statement) => `Dropped, unsupported: ${statement}`),
-    reply.findings.length === 0 && `The passages do not answer: ${withoutMarks(topic.question)}`,
-  ];
-  iteration.llmAnalysis = lines.filter(Boolean).join('\n');
-  if (dropped.length === 0) return 'all';
-  return kept.length > 0 ? 'some' : 'none';
+  iteration.llmAnalysis = [iteration.llmAnalysis ?? [], lines].flat().join('\n');
+  return { kept: kept.length, dropped: checked.length - kept.length };
+}
+
+/** The model's word that the answer is complete counts only with evidence that held. */
+function stateAfter(draft: Draft, topic: Topic, reply: Reply, kept: number, dropped: number): Topic['state'] {
+  if (draft.fieldSpecs && !draft.report) {
+    const wantsMore = !reply.complete && reply.nextQueries.length > 0;
+    return missingFields(draft).length > 0 || wantsMore ? 'open' : 'answered';
+  }
+  if (!reply.complete || topic.findings.length === 0) return 'open';
+  if (dropped === 0) return 'answered';
+  return kept > 0 ? 'closed' : 'open';
 }
 
 function keepClaims({ work }: Draft, { fields }: Brief, reply: Reply, evidence: Evidence): void {

@@ -1,6 +1,9 @@
 import { fieldWords } from '../evidence/checkClaim.ts';
+import { namesAskedAbout } from '../evidence/names.ts';
 import { namesSubject } from '../evidence/subject.ts';
-import { termsOf, wordsOf } from '../language/terms.ts';
+import { keywordsOf } from '../language/keywords.ts';
+import { wordsOf } from '../language/terms.ts';
+
 import { MOST_QUERIES } from '../prompts/requests.ts';
 import { withoutMarks } from '../prompts/withoutMarks.ts';
 import { oneLine } from '../render/escape.ts';
@@ -19,7 +22,7 @@ export function refine(draft: Draft, topic: Topic, suggested: string[], hadPassa
     topic.state = 'closed';
     return;
   }
-  const own = hadPassages ? [] : [keywordsOf(topic.question)];
+  const own = topic.findings.length === 0 && draft.work.claims.length === 0 ? shorterQueries(topic) : [];
   topic.queries = [
     ...newQueries(draft, [...suggested, ...own]).slice(0, MOST_QUERIES),
     ...newQueries(draft, fieldQueries(draft)).slice(0, MOST_QUERIES),
@@ -40,19 +43,17 @@ export function newQueries(draft: Draft, queries: string[]): string[] {
     .filter((query) => !tried.has(keyOf(query)) && tried.add(keyOf(query)));
 }
 
-/** The question without its small words, for a search that found nothing of use. */
-export function keywordsOf(question: string): string {
-  return question
-    .split(/[\s?¿!,;"]+/)
-    .filter((word) => termsOf(word).length > 0)
-    .join(' ');
+/** Shorter forms of the question, for when it found nothing as it was typed. The rarer words stay longest. */
+function shorterQueries({ question, rareWords }: Topic): string[] {
+  const keywords = keywordsOf(question);
+  const rarest = (count: number) => keywords.filter((word) => rareWords.slice(0, count).includes(word));
+  const names = namesAskedAbout(question);
+  return [keywords, names, rarest(3), rarest(1)].map((words) => words.join(' '));
 }
 
 function fieldQueries(draft: Draft): string[] {
-  const about = draft.subject ?? keywordsOf(draft.query);
-  const wanted = missingFields(draft).map((spec) =>
-    keywordsOf(fieldWords(spec)).split(' ').slice(0, FIELD_WORDS).join(' '),
-  );
+  const about = draft.subject ?? keywordsOf(draft.query).join(' ');
+  const wanted = missingFields(draft).map((spec) => keywordsOf(fieldWords(spec)).slice(0, FIELD_WORDS).join(' '));
   // A few fields get a query each, and many share them.
   const size = Math.min(FIELDS_A_QUERY, Math.ceil(wanted.length / MOST_QUERIES));
   return wanted.flatMap((_, at) => (at % size === 0 ? `${about} ${wanted.slice(at, at + size).join(' ')}` : []));

@@ -3,7 +3,7 @@ import { mergeFindings } from '../evidence/merge.ts';
 import type { Adviser } from '../prompts/adviser.ts';
 import { MOST_SUB_QUESTIONS, planRequest, summaryRequest } from '../prompts/requests.ts';
 import type { SessionRecord } from '../records.ts';
-import { type Finding, newTopic, passagesNumbered } from '../work.ts';
+import { citedBy, type Finding, newTopic, passagesNumbered } from '../work.ts';
 import type { Draft } from './draft.ts';
 import { evidenceOf } from './readTopic.ts';
 import { newQueries } from './refine.ts';
@@ -26,10 +26,7 @@ export async function summariseReport(draft: Draft, adviser: Adviser): Promise<F
       question: draft.query,
       language: draft.language,
       findings,
-      passages: passagesNumbered(
-        draft.work,
-        findings.flatMap((finding) => finding.passages),
-      ),
+      passages: passagesNumbered(draft.work, citedBy(findings)),
       fields: [],
       searched: [],
     },

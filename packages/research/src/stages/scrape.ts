@@ -2,70 +2,85 @@ import { pageNamesSubject } from '../evidence/subject.ts';
 import { Failure } from '../failure.ts';
 import { type IndexedPage, indexPage } from '../passages/indexPage.ts';
 import { Pacer } from '../passages/pacer.ts';
-import { W } from '../passages/rankSentences.ts';
-import type { Call, Page, Ports, StageFunction } from '../ports.ts';
+import { rankSentences } from '../passages/rankSentences.ts';
+import type { Page, StageFunction } from '../ports.ts';
 import { openTopics } from '../work.ts';
 import { currentIteration, type Draft, draftOf, pagesSoFar, record } from './draft.ts';
 import { offerPassages } from './offerPassages.ts';
 import { Shelf } from './shelf.ts';
 
+/** How many new pages a topic reads. */
+const PAGES = { atFirst: 5, topUp: 10, later: 20, laterInReport: 10 };
+/** A sentence that covers this much of the question may well answer it. */
+const PROMISING = 0.6;
+
 /** Reads the best unread results, and picks the passages that the model will see. */
 export const scrapeStage: StageFunction = async (session, ports, call) => {
   const draft = draftOf(session);
-  const pacer = new Pacer(call.signal);
-  const pages: IndexedPage[] = [];
-  for (const page of await readPages(draft, ports, call)) {
-    if (draft.subject && !(await pageNamesSubject(page, draft.subject, pacer))) continue;
-    pages.push(await indexPage(page, pacer));
-  }
+  const shelf = new Shelf(ports, call);
+  const pages = await gather(draft, shelf, new Pacer(call.signal)).finally(() => shelf.close());
   for (const topic of openTopics(draft.work)) await offerPassages(draft, topic, pages, ports, call);
   return { ...draft, stage: 'llm' };
 };
 
-/** Few at first, since the top results mostly do. More are cheap beside another model call, or when none follows. */
-function pagesToRead(draft: Draft, { model }: Ports): number {
-  const isOnlyPass = model === null || draft.maxIterations === 1;
-  if (draft.iterations.length === 1) return isOnlyPass ? 10 : W.p1;
-  return draft.report ? 10 : W.p2;
+/** The usable pages, best result first. Those of earlier iterations come from the cache. */
+async function gather(draft: Draft, shelf: Shelf, pacer: Pacer): Promise<IndexedPage[]> {
+  const earlier = pagesSoFar(draft);
+  const done = new Set([...earlier, ...draft.work.skipped]);
+  const topics = openTopics(draft.work);
+  const order = [...new Set([...topics.flatMap((topic) => topic.unread), ...earlier])];
+  const read = () => shelf.pagesAt([...earlier, ...order]);
+  const readMore = async (count: number) => {
+    await Promise.all([
+      shelf.take(earlier, earlier.length),
+      ...topics.map(async (topic) => {
+        topic.unread = await shelf.take(
+          topic.unread.filter((url) => !done.has(url)),
+          count,
+        );
+      }),
+    ]);
+    const pages = read();
+    return usable(
+      order.flatMap((url) => pages.get(url) ?? []),
+      draft.subject,
+      pacer,
+    );
+  };
+
+  const isFirst = draft.iterations.length === 1;
+  let pages = await readMore(isFirst ? PAGES.atFirst : draft.report ? PAGES.laterInReport : PAGES.later);
+  // Pages are cheap beside a model call, so a poor first few are topped up before one is spent.
+  const canTopUp = isFirst && !draft.report && topics.some((topic) => topic.unread.length > 0);
+  if (canTopUp && !(await looksPromising(draft.query, pages, pacer))) pages = await readMore(PAGES.topUp);
+  recordReading(draft, shelf, read(), done);
+  return pages;
 }
 
-/** The new pages and those read before, which come from the cache. The best results are first. */
-async function readPages(draft: Draft, ports: Ports, call: Call): Promise<Page[]> {
-  const { work } = draft;
-  const earlier = pagesSoFar(draft);
-  const done = new Set([...earlier, ...work.skipped]);
-  const topics = openTopics(work);
-  const order = [...new Set([...topics.flatMap((topic) => topic.unread), ...earlier])];
-  const count = pagesToRead(draft, ports);
+async function usable(pages: Page[], subject: string | null, pacer: Pacer): Promise<IndexedPage[]> {
+  const indexed: IndexedPage[] = [];
+  for (const page of pages) {
+    if (!subject || (await pageNamesSubject(page, subject, pacer))) indexed.push(await indexPage(page, pacer));
+  }
+  return indexed;
+}
 
-  const shelf = new Shelf(ports, call);
-  await Promise.all([
-    shelf.take(earlier, earlier.length),
-    ...topics.map(async (topic) => {
-      topic.unread = await shelf.take(
-        topic.unread.filter((url) => !done.has(url)),
-        count,
-      );
-    }),
-  ]);
-  shelf.close();
-  call.signal.throwIfAborted();
+async function looksPromising(question: string, pages: IndexedPage[], pacer: Pacer): Promise<boolean> {
+  return (await rankSentences(question, pages, pacer)).some(({ coverage }) => coverage >= PROMISING);
+}
 
-  const pages = shelf.pagesAt([...earlier, ...order]);
-  if (pages.size === 0 && shelf.errors.length > 0 && draft.totalSources === 0) throw noReadablePage(shelf);
-  const tried = shelf.tried.filter((url) => !done.has(url));
+function recordReading(draft: Draft, shelf: Shelf, pages: Map<string, Page>, done: Set<string>): void {
+  const { errors } = shelf;
+  if (pages.size === 0 && errors.length > 0 && draft.totalSources === 0) {
+    // Permanent, because the reader has done the retrying.
+    const message = `None of the search results could be read (${errors.length} tried). The first: ${errors[0]?.message}`;
+    throw new Failure('permanent', 'no_readable_page', message, { details: errors });
+  }
   const pagesRead = [...pages].filter(([url]) => !done.has(url)).map(([url, { title }]) => ({ url, title }));
-  record(draft, shelf.errors);
-  work.skipped.push(...tried.filter((url) => !pages.has(url)));
-  if (pagesRead.length === 0 && shelf.errors.length > 0) work.obstacle ??= 'pages_unreadable';
+  record(draft, errors);
+  draft.work.skipped.push(...shelf.tried.filter((url) => !done.has(url) && !pages.has(url)));
+  if (pagesRead.length === 0 && errors.length > 0) draft.work.obstacle ??= 'pages_unreadable';
   currentIteration(draft).pagesRead = pagesRead;
   draft.usage.pages += pagesRead.length;
   draft.totalSources = pagesSoFar(draft).length;
-  return order.flatMap((url) => pages.get(url) ?? []);
-}
-
-/** Permanent, because the reader has done the retrying. */
-function noReadablePage({ errors }: Shelf): Failure {
-  const message = `None of the search results could be read (${errors.length} tried). The first: ${errors[0]?.message}`;
-  return new Failure('permanent', 'no_readable_page', message, { details: errors });
 }

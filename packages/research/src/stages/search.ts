@@ -49,10 +49,13 @@ function recordAnswers(draft: Draft, answers: Map<string, SearchAnswer>): void {
   for (const { provider, passedOver } of answers.values()) {
     if (passedOver.length === 0) continue;
     draft.searchFallbacks = [...new Set([...draft.searchFallbacks, provider])];
-    record(
-      draft,
-      passedOver.map(({ code, message }) => ({ stage: 'search', code, message })),
-    );
+    // A session keeps one error for each code, so providers that failed alike share it.
+    for (const { code } of passedOver) {
+      const reasons = passedOver
+        .filter((miss) => miss.code === code)
+        .map((miss) => `Passed over ${miss.provider}: ${miss.message}`);
+      record(draft, [{ stage: 'search', code, message: reasons.join(' ') }]);
+    }
   }
 }
 

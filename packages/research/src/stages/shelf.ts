@@ -10,15 +10,15 @@ export class Shelf {
   readonly #reads = new Map<string, Promise<Page | null>>();
   readonly #deadline = new AbortController();
   readonly #timer: NodeJS.Timeout;
-  readonly #call: Call;
+  readonly #callWithDeadline: Call;
   readonly #expired: Promise<never>;
 
   constructor(
     private readonly ports: Pick<Ports, 'reader' | 'scrapeDeadlineMs'>,
-    call: Call,
+    private readonly call: Call,
   ) {
     const signal = AbortSignal.any([call.signal, this.#deadline.signal]);
-    this.#call = { ...call, signal };
+    this.#callWithDeadline = { ...call, signal };
     this.#expired = new Promise((_, reject) => {
       this.#deadline.signal.addEventListener('abort', () => reject(this.#deadline.signal.reason));
     });
@@ -52,11 +52,12 @@ export class Shelf {
   async take(urls: string[], count: number): Promise<string[]> {
     const waiting = [...urls];
     const readOne = async () => {
-      while (waiting.length > 0 && !this.#call.signal.aborted) {
+      while (waiting.length > 0 && !this.#callWithDeadline.signal.aborted) {
         if (await this.#read(waiting.shift() as string)) return;
       }
     };
     await Promise.all(Array.from({ length: Math.min(count, urls.length) }, readOne));
+    this.call.signal.throwIfAborted();
     return waiting;
   }
 
@@ -68,7 +69,7 @@ export class Shelf {
 
   async #fetch(url: string): Promise<Page | null> {
     try {
-      const page = await Promise.race([this.ports.reader.read(url, this.#call), this.#expired]);
+      const page = await Promise.race([this.ports.reader.read(url, this.#callWithDeadline), this.#expired]);
       if (page.text.trim() === '') throw new Failure('permanent', 'no_text', 'The page has no text');
       const isCopy = [...this.#pages.values()].some((other) => other.text === page.text);
       this.#pages.set(url, page);

@@ -1,0 +1,141 @@
+import { describe, expect, test } from '@jest/globals';
+import fc from 'fast-check';
+import { checkFinding } from '../src/evidence/checkFinding.ts';
+import { disagree } from '../src/evidence/disagree.ts';
+import { Source } from '../src/evidence/source.ts';
+import { parseReply } from '../src/prompts/reply.ts';
+
+function check(statement, cited, passages, question = 'What is known?') {
+  const sources = passages.map((given, at) => {
+    const [excerpt, sourceTitle = '', pageTerms] = [given].flat(1);
+    return new Source({ index: at + 1, sourceUrl: `page${at}`, sourceTitle, excerpt, pageTerms });
+  });
+  return checkFinding({ statement, passages: cited }, { question, language: 'en', sources })?.passages ?? null;
+}
+
+describe('a statement', () => {
+  test.each([
+    ['It has 1.2 million users.', 'It has 1,200,000 users.'],
+    ['It has 1,200,000 users.', 'It has 1.2 million users.'],
+    ['It has about 1.2 million users.', 'It has 1,234,567 users.'],
+    ['Revenue was $3.5 billion.', 'Revenue reached $3.5bn in the year.'],
+    ['It costs 5 million at least.', 'It costs 5 to 6 million.'],
+    ['8 schools fell.', 'Eight schools fell in the quake.'],
+    ['25 schools fell.', 'Twenty-five schools fell in the quake.'],
+    ['It opened on 1998-09-04.', 'It opened on September 4, 1998.'],
+    ['It opened on 4 September 1998.', 'It opened on 1998-09-04.'],
+    ['It opened on September 4th, 1998.', 'It opened on 04.09.1998.'],
+    ['It opened in September 1998.', 'It opened on Sept. 4, 1998.'],
+    ['The war ended in 1945.', 'The war of 1939–45 was long.'],
+    ['It may open in Dunmore.', 'It could open a shop in Dunmore.'],
+    ['Approximately 40 people work there.', 'Some 40 people work there.'],
+    ['Production began in 1998.', 'The first anvil was made in 1998.'],
+    ['The plant is in the US.', 'The plant is in the United States.'],
+    ['The plant is in the United States.', 'The plant is in the U.S. today.'],
+    ['The maker is Italian.', 'The maker is from Italy.'],
+    ['Zoe Muller leads it.', 'It is led by Zoë Müller.'],
+    ['Jo Marsh', 'It was founded by Jo Marsh.'],
+    ['1998', 'It was founded in 1998.'],
+    ['La società ha 1,2 milioni di utenti negli Stati Uniti.', 'The firm has 1,200,000 users in the United States.'],
+    ['Acme è stata fondata da Jo Marsh il 4 settembre 1998.', 'Acme was founded by Jo Marsh on September 4, 1998.'],
+    ['Die Firma wurde im Jahr 1998 von Jo Marsh gegründet.', 'The firm was founded in 1998 by Jo Marsh.'],
+    ['Компанию основал Джо Марш в 1998 году.', 'The firm was founded in 1998 by Jo Marsh.'],
+    ['该公司有120万用户。', 'The firm has 1.2 million users.'],
+    ['It opened in 1998.', 'افتتح المصنع في عام ١٩٩٨'],
+    ['Он живёт в Москве.', 'Его родной город — Москва, там он и живёт.'],
+  ])('"%s" holds on "%s"', (statement, passage) => expect(check(statement, [1], [passage])).toEqual([1]));
+
+  test.each([
+    ['It has 1.3 million users.', 'It has 1,200,000 users.'],
+    ['It has 1.2 billion users.', 'It has 1.2 million users.'],
+    ['It has 12 users.', 'It has 120 users.'],
+    ['It has 1,200 users.', 'It has 1.2 million users.'],
+    ['It grew by 15%.', 'It grew by 1.5%.'],
+    ['The lowest reading was -40 degrees.', 'The lowest reading was 40 degrees.'],
+    ['Nine schools fell.', 'Eight schools fell in the quake.'],
+    ['It opened on 4 October 1998.', 'It opened on September 4, 1998.'],
+    ['It opened on 9 April 1998.', 'It opened on 1998-09-04.'],
+    ['It has 7 plants.', 'It has many plants.[7]'],
+    ['It has 9 plants.', 'It opened plants in September.'],
+    ['It was founded by Al Marsh.', 'It was founded by Jo Marsh.'],
+    ['It was founded by Jo Johnston.', 'It was founded by Jo Johnson.'],
+    ['Bob founded it in 1998.', 'Jo founded it in 1998.'],
+    ['Alfred Marsh founded it in 1998.', 'Jo Marsh founded it in 1998.'],
+    ['Apex was founded by Jo.', 'Acme was founded by Jo.'],
+    ['It is in Austria.', 'It is in Australia.'],
+    ['The passages do not mention a founder.', 'Acme makes anvils.'],
+    ['Its logo is blue.', 'Acme makes anvils.'],
+    ['Acme è stata fondata da Mario Rossi nel 1998.', 'Acme was founded by Jo Marsh in 1998.'],
+    ['Acme è stata fondata da Rossi nel 1998.', 'Acme fu fondata da Marsh nel 1998 e produce incudini.'],
+    ['该公司有130万用户。', 'The firm has 1.2 million users.'],
+    ['[1]', 'Acme makes anvils.'],
+  ])('"%s" is dropped on "%s"', (statement, passage) => expect(check(statement, [1], [passage])).toBeNull());
+
+  test("may take a name from the passage's title, or the question's name from its page", () => {
+    expect(check('Acme was founded in 1998.', [1], [['It was founded in 1998.', 'Acme']])).toEqual([1]);
+    expect(check('Acme was founded in 1998.', [1], [['It was founded in 1998.', 'History', ['acm']]])).toEqual([1]);
+  });
+
+  const passages = ['Apex sells paint.', 'Acme was founded in 1998.', 'Apex opened in 1950.'];
+
+  test.each([[[1]], [[99]], [[]], [[1, 2, 3]]])('citing %j is pointed at the passage that says it', (cited) => {
+    expect(check('Acme was set up in 1998.', cited, passages)).toEqual([2]);
+  });
+
+  test.each([[[2]], [[2, 3]]])("citing %j cannot borrow another company's figure", (cited) => {
+    expect(check('Acme was founded in 1950.', cited, passages)).toBeNull();
+  });
+
+  test('that joins two steps gets the citation that it left out', () => {
+    const steps = [
+      ['Jo Marsh founded Acme.', 'Acme'],
+      ['She was born in Kilbride.', 'Jo Marsh'],
+    ];
+    expect(check("Acme's founder Jo Marsh was born in Kilbride.", [2], steps).sort()).toEqual([1, 2]);
+  });
+
+  test('that compares two things cites both', () => {
+    expect(check('Acme was founded in 1998, and Apex in 1950.', [2, 3], passages).sort()).toEqual([2, 3]);
+  });
+
+  test('copied from its passage always holds', () => {
+    const text = fc
+      .string({ unit: 'grapheme', maxLength: 60 })
+      .map((each) => `The works of 1998 had ${each} and more besides.`);
+    fc.assert(
+      fc.property(text, (passage) => check(passage, [1], [passage])?.[0] === 1),
+      { seed: 1 },
+    );
+  });
+});
+
+test.each([
+  ['It opened in 1998.', 'It opened in 2001.', true],
+  ['It has 1.2 million users.', 'It has 1,200,000 users.', false],
+  ['It opened in 1998.', 'It closed in 2001.', false],
+  ['Sales were 5 million in 2020.', 'Sales were 6 million in 2021.', false],
+  ['The big anvil works of Acme opened in 1998.', 'The big anvil works of Apex opened in 2001.', false],
+])('"%s" and "%s" disagree: %s', (a, b, expected) => {
+  expect(disagree({ statement: a, passages: [1] }, { statement: b, passages: [2] })).toBe(expected);
+});
+
+describe('a reply', () => {
+  const findings = [{ statement: 'A.', passages: [1] }];
+  const json = JSON.stringify({ findings });
+
+  test.each([
+    ['in a code fence', `Here:\n\`\`\`json\n${json}\n\`\`\``],
+    ['after thinking', `<think>{hm}</think>${json}`],
+    ['with numbers as text', '{"findings":[{"statement":"A.","passages":["[1]"]}],"nextQueries":null}'],
+  ])('is read %s', (_, text) =>
+    expect(parseReply(text, false)).toMatchObject({ findings, complete: false, nextQueries: [] }),
+  );
+
+  test('that was cut off keeps the findings that it finished', () => {
+    expect(parseReply(`${json.slice(0, -2)},{"statement":"B`, true)).toMatchObject({ findings, complete: false });
+  });
+
+  test.each(['', 'No.', '{}', '{"findings":"none"}', '{"findings":["A."]}'])('%j is malformed, not empty', (text) => {
+    expect(parseReply(text, false)).toBeNull();
+  });
+});

@@ -1,0 +1,158 @@
+import { describe, expect, test } from '@jest/globals';
+import { namesSubject } from '../src/evidence/subject.ts';
+import { Failure } from '../src/failure.ts';
+import { numberOf, pages, stating, world } from './support/world.ts';
+
+describe('the subject of a row', () => {
+  test.each([
+    ['ACME Inc.', 'Acme makes anvils.'],
+    ['Acme, Inc.', "Acme's anvils"],
+    ['The Coca-Cola Company', 'Coca Cola is sold widely'],
+    ['Nestlé S.A.', 'Nestle sells coffee'],
+    ['Marsh & Sons Ltd', 'Marsh and Sons'],
+    ['Open AI', 'OpenAI'],
+    ['John F. Kennedy', 'John Kennedy'],
+    ['John Kennedy', 'John F. Kennedy'],
+    ['Curie, Marie', 'Marie Curie'],
+    ['Mercury (planet)', 'Mercury is small'],
+    ['ПАО Газпром', 'акции Газпрома'],
+    ['トヨタ自動車株式会社', 'トヨタ自動車は'],
+    ['C++', 'C++ is a language'],
+  ])('%s is named in "%s"', (subject, text) => expect(namesSubject(text, subject)).toBe(true));
+
+  test.each([
+    ['Apex', 'Acme was founded by Jo.'],
+    ['Apex', 'Apexion was founded by Jo.'],
+    ['General Motors', 'General Electric makes motors.'],
+    ['Company 12', 'Company 123 has 12 employees.'],
+    ['Company A', 'Company B is a firm.'],
+    ['Paris, Texas', 'Paris is in France.'],
+  ])('%s is not named in "%s"', (subject, text) => expect(namesSubject(text, subject)).toBe(false));
+
+  test('a fact about another company is not an answer', async () => {
+    const reply = stating({ 'Jo Marsh': 'It was founded by Jo Marsh.' }, { nextQueries: ['founder history'] });
+    const { ask, log } = world({ reply });
+    const session = await ask('Who founded Apex Paints?', { subject: 'Apex Paints' });
+
+    expect(session.outcome).toBe('not_found');
+    expect(log.searches).toContain('Apex Paints founder history');
+    expect(log.searches.filter((query) => !query.includes('Apex Paints'))).toEqual([]);
+  });
+});
+
+describe('fields', () => {
+  const field = (name, type = 'string', more = {}) => ({ name, type, list: false, ...more });
+
+  /** Gives each `[field, value, cue]` once the prompt shows its cue. */
+  const giving =
+    (values) =>
+    ({ prompt }) => {
+      const fields = {};
+      for (const [name, value, cue] of values) {
+        const number = numberOf(prompt, cue);
+        if (number) fields[name] = [...(fields[name] ?? []), { value, passages: [number] }];
+      }
+      return { findings: [], fields, complete: true, nextQueries: [] };
+    };
+  const row = (fieldSpecs, values, more = {}) => {
+    const { ask, log } = world({ reply: giving(values), ...more });
+    return ask('Tell me about Acme Tools', { subject: 'Acme Tools', fieldSpecs }).then((session) => ({
+      ...session,
+      log,
+    }));
+  };
+
+  test('share one call, and are typed and cited one by one', async () => {
+    const { fields, citations, outcome, usage, finalAnswer } = await row(
+      [field('founded', 'integer'), field('employees', 'integer'), field('makesAnvils', 'boolean')],
+      [
+        ['founded', '1998', '1998'],
+        ['employees', 1200, '1,200'],
+        ['makesAnvils', true, 'anvils'],
+      ],
+    );
+    expect(fields).toEqual({
+      founded: { value: 1998, citations: [1] },
+      employees: { value: 1200, citations: [2] },
+      makesAnvils: { value: true, citations: [1] },
+    });
+    expect(citations[1].excerpt).toBe('The firm employs 1,200 people.');
+    expect(finalAnswer).toContain('founded: 1998 [1]');
+    expect([outcome, usage.modelCalls]).toEqual(['answered', 1]);
+  });
+
+  test.each([
+    ['a number', field('x', 'integer'), 1999],
+    ['a fraction for an integer', field('x', 'integer'), 1998.5],
+    ['a name', field('x'), 'Al Marsh'],
+    ['a word', field('x'), 'hammers'],
+    ['a way of saying nothing', field('x'), 'unknown'],
+    ['a day', field('x', 'date'), '1998-09-04'],
+    ['a category against the passage', field('x', 'string', { enum: ['anvils', 'paint'] }), 'paint'],
+    ['a category that was not offered', field('x', 'string', { enum: ['paint'] }), 'anvils'],
+  ])('stay blank for %s that the passage does not bear out', async (_, spec, value) => {
+    const { fields, outcome } = await row([spec], [['x', value, '1998']]);
+    expect([fields.x, outcome]).toEqual([{ value: null, citations: [], reason: 'not_found' }, 'not_found']);
+  });
+
+  test('a value that cites the wrong passage is pointed at the right one', async () => {
+    const { fields, citations } = await row([field('founded', 'integer')], [['founded', 1998, '1,200']]);
+    expect(fields.founded.value).toBe(1998);
+    expect(citations).toMatchObject([{ excerpt: expect.stringContaining('1998') }]);
+  });
+
+  test('a list keeps the items that hold', async () => {
+    const { fields } = await row(
+      [field('names', 'string', { list: true })],
+      ['Jo Marsh', 'Dunmore', 'Zed Quill'].map((name) => ['names', name, 'Dunmore']),
+    );
+    expect(fields.names.value).toEqual(['Jo Marsh', 'Dunmore']);
+  });
+
+  test('conflicting values leave a blank that cites both', async () => {
+    const web = { acme: pages.acme, other: { title: 'Register', text: 'Acme Tools was founded in 2001.' } };
+    const { fields, finalAnswer, outcome } = await row(
+      [field('founded', 'integer')],
+      [
+        ['founded', 1998, '1998'],
+        ['founded', 2001, '2001'],
+      ],
+      { web },
+    );
+    expect(fields.founded).toEqual({ value: null, citations: [1, 2], reason: 'sources_conflict' });
+    expect([finalAnswer, outcome]).toEqual(['Sources disagree: founded: 1998 [1], 2001 [2]', 'partial']);
+  });
+
+  const specs = [field('founded', 'integer'), field('chief_executive')];
+  const values = [
+    ['founded', 1998, '1998'],
+    ['chief_executive', 'Ida Rook', 'Ida Rook'],
+  ];
+  const web = { acme: pages.acme, board: { title: 'Board', text: 'Ida Rook is chief executive of Acme Tools.' } };
+  const later = (result) => ({ web, search: (query) => (query.includes('chief') ? result() : ['acme']) });
+
+  test('the next iteration searches and asks for the missing ones only', async () => {
+    const { fields, log } = await row(
+      specs,
+      values,
+      later(() => ['board']),
+    );
+    expect(fields.chief_executive).toEqual({ value: 'Ida Rook', citations: [2] });
+    expect(log.searches[1]).toBe('Acme Tools chief executive');
+    expect(log.requests[1].schema.properties.fields.required).toEqual(['chief_executive']);
+  });
+
+  test.each([
+    ['pages_unreadable', () => ['gone']],
+    [
+      'search_blocked',
+      () => {
+        throw new Failure('permanent', 'refused', 'Refused');
+      },
+    ],
+  ])('a blank says %s', async (reason, result) => {
+    const { fields, outcome } = await row(specs, values, later(result));
+    expect(fields).toMatchObject({ founded: { value: 1998 }, chief_executive: { value: null, reason } });
+    expect(outcome).toBe('partial');
+  });
+});
