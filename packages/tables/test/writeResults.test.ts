@@ -97,6 +97,11 @@ describe('CSV', () => {
     expect(zenith).toMatchObject({ status: 'queued', reason: '' });
   });
 
+  test('does not call a field not found when no model looked for it', async () => {
+    const [, row] = await csvOf(batch, [answered(0, {}, { answerMode: 'quotes', outcome: 'partial' })]);
+    expect(row.at(-1)).toBe('quotes only: no model wrote this answer or filled its fields');
+  });
+
   test.each(['=1+1', '+A1', '-1+2', '@SUM(1)', ' =1', '\t=1', '\0=1', '-cmd|x'])('disarms %j', async (text) => {
     const [header, row] = await csvOf(batchOf(['=x']), [answered(0, { '=x': text }, { finalAnswer: text })]);
     const disarmed = `'${text.replace('\0', '')}`;

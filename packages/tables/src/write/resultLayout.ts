@@ -111,10 +111,12 @@ function quoteCell(citations: Citation[]): OutputCell {
 function reasonOf(session: SessionBrief, fields: FieldSpec[]): string | null {
   if (session.status === 'failed') return session.errors.at(-1)?.message ?? null;
   if (session.status !== 'completed') return session.waitingFor && `waiting for: ${session.waitingFor}`;
+  if (session.answerMode === 'quotes' && session.outcome !== 'not_found') {
+    return `quotes only: no model wrote this answer${fields.length > 0 ? ' or filled its fields' : ''}`;
+  }
   const reasons = fields.flatMap((spec) => {
     const found = fieldOf(session, spec);
     return (found?.value ?? null) === null ? `${spec.name}: ${BLANK_REASONS[found?.reason ?? 'not_found']}` : [];
   });
-  if (session.answerMode === 'quotes') reasons.unshift('quotes only: no model wrote this answer');
   return reasons.join('; ') || (session.outcome === 'not_found' ? BLANK_REASONS.not_found : null);
 }
