@@ -239,6 +239,27 @@ describe('reading', () => {
     });
   });
 
+  test('pages that may come back are retried, and a dead network is waited out', async () => {
+    const reader = { read: () => Promise.reject(new Failure('transient', 'dns', 'No such host')) };
+    const on = (hosts) => ({
+      search: async () => ({ results: hosts.map((host) => ({ url: `https://${host}.test/` })), passedOver: [] }),
+    });
+    const ask = (hosts) => world({ reader, searcher: on(hosts) }).ask(FOUNDED);
+    await expect(ask(['a', 'b'])).rejects.toMatchObject({ kind: 'transient', code: 'no_readable_page' });
+    await expect(ask(['a', 'b', 'c', 'd'])).rejects.toMatchObject({ kind: 'unavailable' });
+  });
+
+  test('pages still queued at the deadline mean another try, not "not found"', async () => {
+    const queued = () => new Promise(() => {});
+    const { ask } = world({
+      web: { apex: pages.apex, one: queued, two: queued },
+      reply: founded,
+      scrapeDeadlineMs: 50,
+    });
+    await expect(ask(FOUNDED)).rejects.toMatchObject({ kind: 'transient', code: 'pages_too_slow' });
+    expect(await ask(FOUNDED, { attempts: 3 })).toMatchObject({ status: 'completed', usage: { pages: 1 } });
+  });
+
   test('cites the page of a PDF', async () => {
     const text = 'Annual report of Acme Tools.\n\nAcme Tools was founded in 1998.';
     const web = { report: { title: 'Report', text, pageStarts: [0, 30, 30] } };

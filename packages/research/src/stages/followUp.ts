@@ -11,26 +11,20 @@ const PRONOUN = /\b(?:he|she|it|they|him|his|her|its|them|their|there)\b/i;
 
 /** Seeds a new session with the findings and pages of its completed parent. */
 export function followUp(child: SessionRecord, parent: SessionRecord): SessionRecord {
-  const findings = (parent.work?.topics ?? []).flatMap((topic) => topic.findings).slice(0, MOST_FINDINGS);
-  const cited = new Set(citedBy(findings));
-  const earlier = parent.work?.topics[0]?.queries[0] ?? parent.query;
+  const { findings = [], queries = [] } = parent.work?.topics[0] ?? {};
+  const inherits = !narrowsSites(child, parent);
+  const kept = inherits ? findings.slice(0, MOST_FINDINGS) : [];
   const citedUrls = new Set(parent.citations.map(({ sourceUrl }) => sourceUrl));
-  const pages = pagesSoFar(parent)
-    .filter((url) => isAllowed(url, child))
-    .sort((a, b) => Number(citedUrls.has(b)) - Number(citedUrls.has(a)))
-    .slice(0, MOST_PAGES);
-  const passages = parent.citations.filter(({ index, sourceUrl }) => cited.has(index) && isAllowed(sourceUrl, child));
-  const kept = findings.filter((finding) =>
-    finding.passages.every((number) => passages.some(({ index }) => index === number)),
-  );
+  const pages = pagesSoFar(parent).sort((a, b) => Number(citedUrls.has(b)) - Number(citedUrls.has(a)));
+  const query = standalone(child.query, parent.subject ?? queries[0] ?? parent.query);
   return {
     ...child,
     parentId: parent.id,
     work: {
-      ...newWork(child.report ? [] : [newTopic(child.query, [standalone(child.query, parent.subject ?? earlier)])]),
-      passages,
+      ...newWork(child.report ? [] : [newTopic(child.query, [query])]),
+      passages: parent.citations.filter(({ index }) => citedBy(kept).includes(index)),
       lastNumber: parent.citations.length,
-      parent: { question: parent.query, findings: kept, pages },
+      parent: { question: parent.query, findings: kept, pages: inherits ? pages.slice(0, MOST_PAGES) : [] },
     },
   };
 }
@@ -41,9 +35,11 @@ function standalone(question: string, earlier: string): string {
   return `${question} ${keywordsOf(earlier).join(' ').slice(0, CONTEXT_CHARS)}`;
 }
 
-/** What the parent read is still subject to the follow-up's own choice of sites. */
-function isAllowed(url: string, { includeDomains, excludeDomains }: SessionRecord): boolean {
-  const host = `.${new URL(url).hostname}`;
-  const isOn = (domain: string) => host.endsWith(`.${domain.toLowerCase()}`);
-  return !excludeDomains.some(isOn) && (includeDomains.length === 0 || includeDomains.some(isOn));
+/** Then the parent's pages may be from sites that the follow-up rules out. */
+function narrowsSites(child: SessionRecord, parent: SessionRecord): boolean {
+  const isWithin = (some: string[], all: string[]) => some.every((domain) => all.includes(domain));
+  const includesAsMuch =
+    child.includeDomains.length === 0 ||
+    (parent.includeDomains.length > 0 && isWithin(parent.includeDomains, child.includeDomains));
+  return !includesAsMuch || !isWithin(child.excludeDomains, parent.excludeDomains);
 }

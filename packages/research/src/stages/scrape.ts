@@ -1,5 +1,5 @@
 import { pageNamesSubject } from '../evidence/subject.ts';
-import { Failure } from '../failure.ts';
+
 import { type IndexedPage, indexPage } from '../passages/indexPage.ts';
 import { Pacer } from '../passages/pacer.ts';
 import { rankSentences } from '../passages/rankSentences.ts';
@@ -7,7 +7,9 @@ import type { Page, StageFunction } from '../ports.ts';
 import { openTopics } from '../work.ts';
 import { currentIteration, type Draft, draftOf, pagesSoFar, record } from './draft.ts';
 import { offerPassages } from './offerPassages.ts';
+import { asErrors, cutShort, networkOutage, noReadablePage } from './readingFailure.ts';
 import { Shelf } from './shelf.ts';
+import { wouldEndSession } from './wouldEndSession.ts';
 
 /** How many new pages a topic reads. */
 const PAGES = { atFirst: 5, topUp: 10, later: 20, laterInReport: 10 };
@@ -53,7 +55,15 @@ async function gather(draft: Draft, shelf: Shelf, pacer: Pacer): Promise<Indexed
   // Pages are cheap beside a model call, so a poor first few are topped up before one is spent.
   const canTopUp = isFirst && !draft.report && topics.some((topic) => topic.unread.length > 0);
   if (canTopUp && !(await looksPromising(draft.query, pages, pacer))) pages = await readMore(PAGES.topUp);
-  recordReading(draft, shelf, read(), done);
+
+  const { misses } = shelf;
+  const fresh = new Map([...read()].filter(([url]) => !done.has(url)));
+  const setback = (fresh.size === 0 ? networkOutage(misses) : null) ?? cutShort(misses, fresh.size);
+  // The step is run again, with the pages so far in the cache, unless what it has may be enough.
+  if (setback && !wouldEndSession(draft, setback) && !(isFirst && (await looksPromising(draft.query, pages, pacer))))
+    throw setback;
+  if (read().size === 0 && misses.length > 0 && draft.totalSources === 0) throw setback ?? noReadablePage(misses);
+  recordReading(draft, shelf, fresh, done);
   return pages;
 }
 
@@ -69,18 +79,11 @@ async function looksPromising(question: string, pages: IndexedPage[], pacer: Pac
   return (await rankSentences(question, pages, pacer)).some(({ coverage }) => coverage >= PROMISING);
 }
 
-function recordReading(draft: Draft, shelf: Shelf, pages: Map<string, Page>, done: Set<string>): void {
-  const { errors } = shelf;
-  if (pages.size === 0 && errors.length > 0 && draft.totalSources === 0) {
-    // Permanent, because the reader has done the retrying.
-    const message = `None of the search results could be read (${errors.length} tried). The first: ${errors[0]?.message}`;
-    throw new Failure('permanent', 'no_readable_page', message, { details: errors });
-  }
-  const pagesRead = [...pages].filter(([url]) => !done.has(url)).map(([url, { title }]) => ({ url, title }));
-  record(draft, errors);
-  draft.work.skipped.push(...shelf.tried.filter((url) => !done.has(url) && !pages.has(url)));
-  if (pagesRead.length === 0 && errors.length > 0) draft.work.obstacle ??= 'pages_unreadable';
-  currentIteration(draft).pagesRead = pagesRead;
-  draft.usage.pages += pagesRead.length;
+function recordReading(draft: Draft, { misses, tried }: Shelf, fresh: Map<string, Page>, done: Set<string>): void {
+  record(draft, asErrors(misses));
+  draft.work.skipped.push(...tried.filter((url) => !done.has(url) && !fresh.has(url)));
+  if (fresh.size === 0 && misses.length > 0) draft.work.obstacle ??= 'pages_unreadable';
+  currentIteration(draft).pagesRead = [...fresh].map(([url, { title }]) => ({ url, title }));
+  draft.usage.pages += fresh.size;
   draft.totalSources = pagesSoFar(draft).length;
 }

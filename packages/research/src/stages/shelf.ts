@@ -1,12 +1,12 @@
 import { asFailure, Failure } from '../failure.ts';
 import type { Call, Page, Ports } from '../ports.ts';
-import type { SessionError } from '../session.ts';
+import type { Miss } from './readingFailure.ts';
 
 /** The pages of one scrape step. Each is read once, and all within one deadline. */
 export class Shelf {
   /** By the address that was asked for. */
   readonly #pages = new Map<string, Page>();
-  readonly errors: SessionError[] = [];
+  readonly misses: Miss[] = [];
   readonly #reads = new Map<string, Promise<Page | null>>();
   readonly #deadline = new AbortController();
   readonly #timer: NodeJS.Timeout;
@@ -23,7 +23,7 @@ export class Shelf {
       this.#deadline.signal.addEventListener('abort', () => reject(this.#deadline.signal.reason));
     });
     this.#expired.catch(() => {});
-    const message = `Not read within ${ports.scrapeDeadlineMs / 1000} s`;
+    const message = `Not read within ${ports.scrapeDeadlineMs / 1000} s.`;
     this.#timer = setTimeout(
       () => this.#deadline.abort(new Failure('transient', 'deadline', message)),
       ports.scrapeDeadlineMs,
@@ -70,13 +70,12 @@ export class Shelf {
   async #fetch(url: string): Promise<Page | null> {
     try {
       const page = await Promise.race([this.ports.reader.read(url, this.#callWithDeadline), this.#expired]);
-      if (page.text.trim() === '') throw new Failure('permanent', 'no_text', 'The page has no text');
+      if (page.text.trim() === '') throw new Failure('permanent', 'no_text', 'The page has no text.');
       const isCopy = [...this.#pages.values()].some((other) => other.text === page.text);
       this.#pages.set(url, page);
       return isCopy ? null : page;
     } catch (error) {
-      const { code, message } = asFailure(error);
-      this.errors.push({ stage: 'scrape', code, message, url });
+      this.misses.push({ url, failure: asFailure(error) });
       return null;
     }
   }
