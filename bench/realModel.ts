@@ -1,18 +1,21 @@
 // A real model on Ollama, inside Footnote and given the top five whole pages.
-import { appendFileSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { createModel } from '@footnote/llm/createModel';
 import { DEFAULT_CONTEXT_TOKENS } from '@footnote/llm/options';
-import type { LanguageModel, ModelReply } from '@footnote/research/ports';
-import { loadCorpus, type Question } from '@footnote/testbed/corpus';
+import type { LanguageModel } from '@footnote/research/ports';
+import { loadCorpus } from '@footnote/testbed/corpus';
 import { sample } from './peers/sample.ts';
 import { corpusSource, neverAborted, research } from './realModel/inProcess.ts';
+import { openJournal, type TimedReply } from './realModel/journal.ts';
 import { printComparison, type Result, summarise } from './realModel/results.ts';
 import { answerFromWholePages } from './realModel/wholePages.ts';
 
 /** Sets take turns, so a run that is stopped early has the same mix. */
 const MIX = ['single', 'multi', 'single', 'none', 'single', 'multi'];
 const WHOLE_PAGES = 5;
+/** A slow machine should show in the seconds, not in the answers. */
+const PATIENCE_MS = 3_600_000;
 
 const { values } = parseArgs({
   options: {
@@ -33,7 +36,7 @@ if (!data || !host || !name || !out) {
   process.exit(2);
 }
 
-const corpus = await loadCorpus(data);
+const corpus = await loadCorpus(join(data, 'questions'));
 const { index, ports } = corpusSource(corpus);
 const shuffled = sample(corpus.questions, corpus.questions.length, seed);
 const bySet = new Map(MIX.map((set) => [set, shuffled.filter((question) => question.set === set)]));
@@ -41,10 +44,17 @@ const questions = Array.from({ length: Number(values.questions) }).flatMap(
   (_, turn) => bySet.get(MIX[turn % MIX.length] as string)?.shift() ?? [],
 );
 
-const ollama = createModel({ provider: 'ollama', model: name, baseUrl: host, contextTokens: Number(values.context) });
+const ollama = createModel({
+  provider: 'ollama',
+  model: name,
+  baseUrl: host,
+  contextTokens: Number(values.context),
+  firstTokenTimeoutMs: PATIENCE_MS,
+  idleTimeoutMs: PATIENCE_MS,
+});
 // Loading the model is charged to neither arm.
 await ollama.generate({ instructions: '', prompt: 'Hi', schema: { type: 'object' }, maxOutputTokens: 1 }, neverAborted);
-const setup = `${ollama.name}, context ${ollama.contextTokens}`;
+const recording = openJournal(out, ollama);
 
 const ARMS: Record<string, (question: string, model: LanguageModel) => Promise<string | null>> = {
   async Footnote(question, model) {
@@ -54,34 +64,17 @@ const ARMS: Record<string, (question: string, model: LanguageModel) => Promise<s
   'whole pages': (question, model) => answerFromWholePages(question, index.search(question, WHOLE_PAGES), model),
 };
 
-async function measure(arm: string, question: Question): Promise<Result> {
-  const replies: ModelReply[] = [];
-  const generate: LanguageModel['generate'] = async (request, signal) => {
-    const reply = await ollama.generate(request, signal);
-    replies.push(reply);
-    return reply;
-  };
-  const start = performance.now();
-  const answer = (await ARMS[arm]?.(question.question, { ...ollama, generate })) ?? null;
-  return { setup, arm, question, answer, replies, seconds: (performance.now() - start) / 1000 };
-}
-
-const lines = readFileSync(out, { encoding: 'utf8', flag: 'a+' }).split('\n').filter(Boolean);
-const saved = lines.map((line): Result => JSON.parse(line)).filter((result) => result.setup === setup);
 const results: Result[] = [];
 // The arms take turns at each question, so that the machine's load falls on both alike.
 for (const [position, question] of questions.entries()) {
-  for (const arm of Object.keys(ARMS)) {
-    let result = saved.find((earlier) => earlier.arm === arm && earlier.question.id === question.id);
-    if (!result) {
-      result = await measure(arm, question);
-      appendFileSync(out, `${JSON.stringify(result)}\n`);
-      console.error(`${position + 1} of ${questions.length}, ${arm}: ${result.seconds.toFixed(0)} s`);
-    }
-    results.push(result);
+  for (const [arm, answerWith] of Object.entries(ARMS)) {
+    const replies: TimedReply[] = [];
+    const answer = await answerWith(question.question, recording(replies));
+    results.push({ arm, question, answer, replies });
+    console.error(`${position + 1}. ${arm}: ${JSON.stringify([question.question, question.answers[0], answer])}`);
   }
 }
 
-console.log(setup);
+console.log(`${ollama.name}, context ${ollama.contextTokens}`);
 const resultsOf = (arm: string) => results.filter((result) => result.arm === arm);
 printComparison(Object.fromEntries(Object.keys(ARMS).map((arm) => [arm, summarise(resultsOf(arm))])));

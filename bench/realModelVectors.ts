@@ -1,4 +1,5 @@
 // What a real embedding model on Ollama adds to BM25. The reading is done by the stand-in, the ideal reader.
+import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { createEmbedder } from '@footnote/llm/createModel';
 import { DEFAULT_CONTEXT_TOKENS } from '@footnote/llm/options';
@@ -24,7 +25,7 @@ if (!values.data || !values.host || !values.model) {
   process.exit(2);
 }
 
-const corpus = await loadCorpus(values.data);
+const corpus = await loadCorpus(join(values.data, 'questions'));
 const { ports } = corpusSource(corpus);
 const inSets = corpus.questions.filter(({ set }) => values.sets.split(',').includes(set));
 const questions = sample(inSets, Number(values.questions), 'vectors');

@@ -1,17 +1,14 @@
-import type { ModelReply } from '@footnote/research/ports';
 import type { Question } from '@footnote/testbed/corpus';
 import { words } from '@footnote/testbed/words';
+import type { TimedReply } from './journal.ts';
 
 /** What one arm made of one question. */
 export interface Result {
-  /** The model and its context. Results of another set-up in the same file are left alone. */
-  setup: string;
   arm: string;
   question: Question;
   /** Null when it said "not found", or failed. */
   answer: string | null;
-  replies: ModelReply[];
-  seconds: number;
+  replies: TimedReply[];
 }
 
 export function parseJson(text: string): unknown {
@@ -34,7 +31,7 @@ export const mean = <T>(items: T[], value: (item: T) => number) =>
 
 export function summarise(results: Result[]): Record<string, string> {
   const inSet = (...sets: string[]) => results.filter(({ question }) => sets.includes(question.set));
-  const tokens = (kind: 'promptTokens' | 'outputTokens') =>
+  const spent = (kind: 'promptTokens' | 'outputTokens' | 'seconds') =>
     mean(results, ({ replies }) => replies.reduce((sum, reply) => sum + reply[kind], 0)).toFixed(0);
   const answers = results.flatMap(({ answer }) => answer ?? []);
   const replies = results.flatMap((result) => result.replies);
@@ -47,9 +44,9 @@ export function summarise(results: Result[]): Record<string, string> {
     'valid replies': outOf(replies, ({ text }) => parseJson(text)),
     'characters an answer': mean(answers, ({ length }) => length).toFixed(0),
     'calls a question': (replies.length / results.length).toFixed(2),
-    'prompt tokens a question': tokens('promptTokens'),
-    'output tokens a question': tokens('outputTokens'),
-    'seconds a question': mean(results, ({ seconds }) => seconds).toFixed(1),
+    'prompt tokens a question': spent('promptTokens'),
+    'output tokens a question': spent('outputTokens'),
+    'model seconds a question': spent('seconds'),
   };
 }
 
