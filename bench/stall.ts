@@ -12,7 +12,7 @@ const sentence = (n: number) =>
   `In week ${n} the mill ground ${n % 97} tons of rye, and sent the flour down the river.`;
 
 const documents: [name: string, type: string, body: Buffer][] = [
-  ['first page (loads the HTTP client)', 'text/html', Buffer.from(`<p>${sentence(0)}</p>`)],
+  ['first page of a process, which loads undici', 'text/html', Buffer.from(`<p>${sentence(0)}</p>`)],
   [
     'long page',
     'text/html',

@@ -1,12 +1,18 @@
-// These run a real Chromium.
+// These run a real Chromium, and are skipped when there is none.
 import { spawn } from 'node:child_process';
 import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { afterAll, afterEach, expect, test } from '@jest/globals';
+import { afterAll, afterEach, test as anyTest, expect } from '@jest/globals';
 import { checkBrowser } from '../src/browser/checkBrowser.ts';
+import { findChromium } from '../src/browser/findChromium.ts';
 import { installedBrowser, openReader } from './support/reader.ts';
 import { browsersOf, processesLeftOf, redirect, send, startSite } from './support/site.ts';
+
+const test = await findChromium(installedBrowser).then(
+  () => anyTest,
+  () => anyTest.skip,
+);
 
 const text = 'The mill opened in 1998.';
 const app = (script) => `<title>Mill</title><div id="root"></div><script>${script}</script>`;

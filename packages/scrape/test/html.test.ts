@@ -72,7 +72,8 @@ describe('main text', () => {
     expect(textOf(html)).toBe('It opened in 1998.');
   });
 
-  test('survives 20,000 levels of nesting', () => {
+  test('survives 20,000 levels of nesting, and refuses many more', () => {
+    expect(() => textOf('<div>'.repeat(100_000))).toThrow('nests more than');
     expect(textOf(`${'<div>'.repeat(20_000)}<p>It opened in 1998.</p>`)).toBe('It opened in 1998.');
   });
 });

@@ -2,7 +2,9 @@ import { blockTags, isHidden } from './elements.ts';
 import type { Element } from './tree.ts';
 
 const maxSpan = 50;
-const maxRepeatedChars = 100;
+/** Past this column spans are ignored, or a small table could be written to fill the memory. */
+const maxColumns = 40;
+const maxRepeatedChars = 60;
 
 /** Writes the rows of one table section, so that every value stays in its column whatever spans the cells have. */
 export class Grid {
@@ -16,8 +18,9 @@ export class Grid {
     for (const cell of cellsOf(row)) {
       this.fillFromAbove(columns);
       const text = textOf(cell);
-      const rowsLeft = span(cell.attributes.rowspan) - 1;
-      for (let index = 0; index < span(cell.attributes.colspan); index++) {
+      const { rowspan, colspan } = columns.length < maxColumns ? cell.attributes : {};
+      const rowsLeft = span(rowspan) - 1;
+      for (let index = 0; index < span(colspan); index++) {
         const repeated = index === 0 && text.length <= maxRepeatedChars ? text : '';
         if (rowsLeft > 0) this.hanging[columns.length] = { text: repeated, rowsLeft };
         columns.push(index === 0 ? text : '');

@@ -1,3 +1,4 @@
+import { Failure } from '@footnote/research/failure';
 import { Parser } from 'htmlparser2';
 
 export interface Element {
@@ -17,6 +18,8 @@ export interface HtmlTree {
 
 /** Deeper elements become siblings, as in browsers, so that the tree can be walked by recursion. */
 const maxDepth = 400;
+/** The tokenizer's work for each tag grows with the number of open elements. */
+const maxOpenElements = 25_000;
 
 export const wordSet = (words: string): Set<string> => new Set(words.trim().split(/\s+/));
 
@@ -36,6 +39,9 @@ export function parseHtml(html: string): HtmlTree {
 
   const parser = new Parser({
     onopentag(tag, attributes) {
+      if (open.length + skippedDepth > maxOpenElements) {
+        throw new Failure('permanent', 'too_large', `The HTML nests more than ${maxOpenElements} elements deep.`);
+      }
       if (tag === 'script' && runnableScript.test(attributes.type ?? '')) tree.hasScripts = true;
       if (skippedDepth > 0 || textless.has(tag) || isInertTemplate(tag, attributes)) {
         inTitle = tag === 'title' && skippedDepth === 0 && tree.title === '';
