@@ -7,7 +7,7 @@ import { startTestbed } from '@footnote/testbed/testbed';
 import { describe, expect, test } from '@jest/globals';
 import { hasDatabases, startMongo, startRedis } from './support/databases.ts';
 import { projectRoot } from './support/footnote.ts';
-import { freePort, launch, scratchFolder } from './support/processes.ts';
+import { eventually, freePort, launch, scratchFolder } from './support/processes.ts';
 
 const compose = [['docker-compose'], ['docker', 'compose']].find(
   ([program, ...args]) => spawnSync(program, [...args, 'version']).status === 0,
@@ -98,12 +98,13 @@ async function buildImage() {
         const [program, ...args] = image.entrypoint;
         const service = launch(program, [...args, ...command], options);
         await service.prints(/listening|running/);
-        const health = await launch(healthcheck.test[1], healthcheck.test.slice(2), options).ended;
-        return { ...service, url: `http://127.0.0.1:${port}`, health: health.status };
+        const isHealthy = async () =>
+          (await launch(healthcheck.test[1], healthcheck.test.slice(2), options).ended).status === 0;
+        await eventually(isHealthy);
+        return { ...service, url: `http://127.0.0.1:${port}` };
       }),
     );
     try {
-      expect(running.map((service) => service.health)).toEqual([0, 0, 0, 0, 0]);
       const apiKey = readFileSync(join(volume, 'api-key'), 'utf8').trim();
       const [{ question, answers }] = testbed.corpus.questions;
       const session = await createClient({ url: running[0].url, apiKey }).ask({ query: question });

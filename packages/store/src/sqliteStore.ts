@@ -8,10 +8,10 @@ import { claimsSchema, sqliteClaims } from './sqlite/claims.ts';
 import { openDatabase, type Sql } from './sqlite/database.ts';
 import { sessionsSchema, sqliteSessions } from './sqlite/sessions.ts';
 
-function open(dataDir: string, name: string, schemas: string[]): Sql {
+function open(dataDir: string, name: string, schemas: string[], { durable }: { durable: boolean }): Sql {
   try {
     mkdirSync(dataDir, { recursive: true, mode: 0o700 });
-    return openDatabase(join(dataDir, name), schemas.join(';'));
+    return openDatabase(join(dataDir, name), schemas.join(';'), durable);
   } catch (error) {
     if (error instanceof Refusal) throw error;
     const fix = 'Set FOOTNOTE_DATA_DIR to a folder that you can write to.';
@@ -21,8 +21,8 @@ function open(dataDir: string, name: string, schemas: string[]): Sql {
 
 /** The cache has a file of its own: it churns, and a backup does not need it. */
 export function sqliteStore(dataDir: string): Store {
-  const work = open(dataDir, 'footnote.db', [sessionsSchema, batchesSchema, claimsSchema]);
-  const cache = open(dataDir, 'cache.db', [cacheSchema]);
+  const work = open(dataDir, 'footnote.db', [sessionsSchema, batchesSchema, claimsSchema], { durable: true });
+  const cache = open(dataDir, 'cache.db', [cacheSchema], { durable: false });
   return {
     sessions: sqliteSessions(work),
     batches: sqliteBatches(work),

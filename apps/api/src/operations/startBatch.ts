@@ -56,35 +56,31 @@ export async function draftBatch(runtime: Runtime, input: BatchInput): Promise<B
   return { batch, rows, resume, questionOf };
 }
 
-function sessionOf({ batch, questionOf }: BatchDraft, row: Row): SessionRecord {
-  const { query, subject, flag } = questionOf(row);
+function sessionMaker({ batch, questionOf }: BatchDraft): (row: Row) => SessionRecord {
   const { id: batchId, options, source, createdAt } = batch;
-  const session = newSession({
-    id: rowId(batchId, row.index),
-    query,
-    ...options,
-    subject,
-    batchId,
-    row,
-    source,
-    createdAt,
-  });
-  return flag
-    ? { ...session, status: 'failed', errors: [{ stage: 'input', ...flag }], completedAt: createdAt }
-    : session;
+  // Copying a finished object is many times faster than filling in defaults for each of 100,000 rows.
+  const blank = structuredClone(newSession({ id: batchId, query: '', ...options, batchId, source, createdAt }));
+  return (row) => {
+    const { query, subject, flag } = questionOf(row);
+    const session = { ...blank, id: rowId(batchId, row.index), query, subject, row };
+    return flag
+      ? { ...session, status: 'failed', errors: [{ stage: 'input', ...flag }], completedAt: createdAt }
+      : session;
+  };
 }
 
 /** The batch opens only once it has all of its rows. False if its id is taken. */
 async function store(runtime: Runtime, draft: BatchDraft): Promise<boolean> {
   const { batches, sessions } = runtime.store;
   const { batch, rows } = draft;
+  const sessionOf = sessionMaker(draft);
   const me = crypto.randomUUID();
   if (!(await claimRows(runtime.store, batch.id, me))) return false;
   try {
     if (!(await batches.insert(batch))) return false;
     const interrupted = new Failure('transient', 'store_too_slow', 'Storing the batch was interrupted. Send it again.');
     for (let start = 0; start < rows.length; start += ROWS_A_WRITE) {
-      const some = rows.slice(start, start + ROWS_A_WRITE).map((row) => sessionOf(draft, row));
+      const some = rows.slice(start, start + ROWS_A_WRITE).map(sessionOf);
       const written = await Promise.all([
         claimRows(runtime.store, batch.id, me),
         sessions.insert(some),

@@ -15,7 +15,8 @@ export interface Sql {
   close(): void;
 }
 
-export function openDatabase(file: string, schema: string): Sql {
+/** With `durable`, a write is on the disk when it returns. Without, a power cut may undo the last ones. */
+export function openDatabase(file: string, schema: string, durable: boolean): Sql {
   function guarded<T>(work: () => T): T {
     try {
       return work();
@@ -45,7 +46,9 @@ export function openDatabase(file: string, schema: string): Sql {
     db.exec('PRAGMA busy_timeout = 15000');
     const format = sql.all<[number]>('PRAGMA user_version')[0]?.[0] ?? 0;
     requireKnownFormat(format, file);
-    db.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON');
+    db.exec(
+      `PRAGMA journal_mode = WAL; PRAGMA synchronous = ${durable ? 'FULL' : 'NORMAL'}; PRAGMA secure_delete = ON`,
+    );
     if (format === 0) sql.transaction(() => db.exec(`${schema}; PRAGMA user_version = ${FORMAT}`));
   });
   return sql;
