@@ -4,5 +4,6 @@ import { SignInPage } from './shell/SignInPage.tsx';
 import { restoreTheme } from './shell/theme.ts';
 import './styles/index.css';
 
-restoreTheme();
 render(location.pathname.startsWith('/sign-in') ? <SignInPage /> : <App />, document.body);
+// Last, because it throws in a browser that forbids storage.
+restoreTheme();

@@ -58,10 +58,11 @@ export const button = (scope, name) => scope.getByRole('button', { name, exact: 
 export const reaches = (page, state) => page.locator('.page-head .badge', { hasText: state }).waitFor();
 
 /** Checks the page as it stands with axe, in light and in dark, and that a phone's screen can hold it. */
-export async function expectAccessible(page) {
+export async function expectAccessible(page, skipped = []) {
   for (const colorScheme of ['dark', 'light']) {
     await page.emulateMedia({ colorScheme });
-    const axe = new AxeBuilder({ page }).setLegacyMode();
+    const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ['violations'] });
+    for (const selector of skipped) axe.exclude(selector);
     // Only colours differ between the two.
     const { violations } = await (colorScheme === 'dark' ? axe.withRules('color-contrast') : axe).analyze();
     expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${colorScheme} ${id}: ${html}`))).toEqual([]);

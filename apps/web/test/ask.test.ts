@@ -120,7 +120,7 @@ test('a failure is shown with its cause, and a retry completes the question', as
 test('a question that the sources do not answer says so, and is no failure', async () => {
   await ask('When was Umbrafax Kites founded?');
   await reaches(app.page, 'Not found');
-  expect(await app.page.locator('.session .notice').textContent()).toContain('Umbrafax Kites');
+  expect(await answer().textContent()).toContain('Umbrafax Kites');
   expect(await app.page.getByRole('alert').count()).toBe(0);
 });
 

@@ -90,6 +90,15 @@ test('a file that cannot be read is explained, and is read once its encoding is 
   await page.getByRole('cell', { name: 'Москва' }).waitFor();
 });
 
+test('a template finds its header below lines that look like one', async () => {
+  const { page } = app;
+  await app.open('/#/batches/new');
+  await drop('export.csv', `Exported,Monday\ncompany,town\n${company(0).name},Ashmerrow\n`);
+  await page.getByLabel('Question template').fill(template);
+  await button(page, 'Look for a header with these columns').click();
+  expect(await page.locator('#first-questions li').textContent()).toContain(`When was ${company(0).name} founded?`);
+});
+
 test('rows filter by outcome, and a field’s cell opens its own evidence', async () => {
   const { page } = app;
   const { name, town } = company(10);
@@ -114,7 +123,8 @@ test('rows filter by outcome, and a field’s cell opens its own evidence', asyn
   await page.keyboard.press('Escape');
 
   await button(page, 'Summary').click();
-  expect(await page.getByText('1 of 3 rows').first().textContent()).toBe('1 of 3 rows');
+  const filled = page.getByRole('dialog', { name: 'Summary' }).locator('dl').first();
+  expect(await filled.innerText()).toBe('founded\n1 of 3 rows\ntown\n1 of 3 rows');
 });
 
 test('a running batch shows its time left, and is paused, resumed, cancelled and retried', async () => {

@@ -14,19 +14,19 @@ test('history is empty at first, then lists, pages and searches the work', async
   await app.open('/#/history');
   await page.getByText('No questions yet').waitFor();
 
-  const queries = Array.from({ length: 51 }, (_, index) => `When was ${company(index).name} founded?`);
-  for (const query of queries) await client.sessions.create({ query, maxIterations: 1 });
-  await client.batches.create({ name: 'Spring list', queries: ['Who makes tide gauges?'] });
+  const queries = Array.from({ length: 51 }, (_, index) => `Who makes tide gauge no. ${index}?`);
+  await client.batches.cancel((await client.batches.create({ name: 'Spring list', queries })).id);
+  const { query } = await client.ask({ query: `When was ${company(0).name} founded?` });
   await page.reload();
-  await button(page, 'Show more').click();
-  await page.getByRole('link', { name: queries[0] }).waitFor();
-  expect(await page.locator('.entry').count()).toBe(51);
+  await page.getByRole('link', { name: query }).waitFor();
+  expect(await page.locator('.entry').count()).toBe(1);
+  await expectAccessible(page);
 
   await page.keyboard.press('/');
   await page.keyboard.type('TIDE gau');
-  await page.getByText('Row 1 of a batch').waitFor();
-  expect(await page.locator('.entry a').allTextContents()).toEqual(['Who makes tide gauges?']);
-  await expectAccessible(page);
+  await button(page, 'Show more').click();
+  await page.locator('.entry').nth(50).waitFor();
+  expect((await page.locator('.entry a').allTextContents()).sort()).toEqual(queries.sort());
 
   await page.getByRole('link', { name: 'Batches' }).click();
   await page.getByText('No matches').waitFor();
@@ -83,10 +83,11 @@ test('the reference shows every operation, and its examples with a body work whe
   await app.open('/docs');
   await page.getByRole('heading', { name: 'Schemas' }).waitFor();
   expect((await page.locator('.operation:has(pre) .endpoint').allTextContents()).sort()).toEqual(operations.sort());
-  await expectAccessible(page);
+  // The sections are all drawn alike, and axe takes long over so many.
+  await expectAccessible(page, ['.reference section ~ section']);
 
   const commands = (await page.locator('pre').allTextContents()).filter((text) =>
-    /POST \S+\/v1\/(sessions|batches|batches\/preview|search|prune)"/.test(text),
+    /\/v1\/(sessions|batches|batches\/preview|search|prune)" /.test(text),
   );
   expect(commands).toHaveLength(7);
   const cwd = scratchFolder();

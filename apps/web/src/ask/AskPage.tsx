@@ -22,7 +22,7 @@ export function AskPage() {
         </h1>
         <p class="hero-note">
           <sup aria-hidden="true">1</sup> Each statement points at a quote, copied word for word from{' '}
-          {source === 'web' ? 'a web page' : `a file in the folder “${placeOf(source)}”`}. Many questions?{' '}
+          {source === 'web' ? 'its source' : `a file in the folder “${placeOf(source)}”`}. Many questions?{' '}
           <a href={links.newBatch}>Bring a spreadsheet</a>.
         </p>
       </div>

@@ -5,8 +5,9 @@ import { QuotesNotice } from '../ask/QuotesNotice.tsx';
 import { count, moment } from '../format.ts';
 import { useLive } from '../hooks/useLive.ts';
 import { Badge } from '../ui/Badge.tsx';
-import { ErrorNotice, Pending } from '../ui/Notice.tsx';
+import { ErrorNotice } from '../ui/Notice.tsx';
 import { Page } from '../ui/Page.tsx';
+import { Unloaded } from '../ui/Unloaded.tsx';
 import { BatchActions } from './BatchActions.tsx';
 import { Holdup } from './Holdup.tsx';
 import { Progress } from './Progress.tsx';
@@ -18,14 +19,7 @@ export function BatchPage({ id }: { id: string }) {
   const live = useLive(client.batches, id);
   const [state, setState] = useState<State>();
   const batch = live.value;
-  if (!batch) {
-    return (
-      <Page title="Batch" width="wide">
-        <h1 class="unseen">Batch</h1>
-        <Pending {...live} />
-      </Page>
-    );
-  }
+  if (!batch) return <Unloaded what="batch" {...live} />;
 
   return (
     <Page title={batch.name} width="wide">

@@ -46,7 +46,7 @@ function Reference({ document }: { document: OpenApi }) {
             <p class="eyebrow">{name}</p>
             {operations.map((operation) => (
               <a key={anchorOf(operation)} href={`#${anchorOf(operation)}`}>
-                {operation.summary ?? operation.path}
+                <small>{operation.method}</small> {operation.path}
               </a>
             ))}
           </div>
@@ -76,7 +76,7 @@ function Reference({ document }: { document: OpenApi }) {
                   <TypeName schema={schema} />
                 </p>
               )}
-              <Properties schema={schema} />
+              <Properties schema={schema} returned />
             </article>
           ))}
         </section>

@@ -8,7 +8,9 @@ export function curlExamples(operation: Operation, document: OpenApi, server: { 
   const { method, path, requestBody, responses = {}, security } = operation;
   const url = server.url + path.replace(/\{(\w+)\}/g, (_, name: string) => `$${name.toUpperCase()}`);
   const streams = Object.values(responses).some(({ content = {} }) => 'text/event-stream' in content);
-  const head = [`curl ${streams ? '-N ' : ''}${method === 'GET' ? '' : `-X ${method} `}"${url}"`];
+  // A body makes it a POST.
+  const verb = method === 'GET' || (method === 'POST' && requestBody) ? '' : `-X ${method} `;
+  const head = [`curl ${streams ? '-N ' : ''}${verb}"${url}"`];
   if (server.keyed && security?.length !== 0) head.push('-H "Authorization: Bearer $FOOTNOTE_API_KEY"');
 
   const { 'application/json': json, 'multipart/form-data': form } = requestBody?.content ?? {};

@@ -50,15 +50,27 @@ function objectsIn(schema: Schema): Schema[] {
   return inner.filter((candidate) => typeof candidate === 'object').flatMap(objectsIn);
 }
 
-export function Properties({ schema }: { schema: Schema }) {
+/** What a request must have: always, or in one of the schema's alternatives. */
+function isNeeded(name: string, schema: Schema): boolean {
+  return [schema, ...(choicesOf(schema) ?? [])].some(({ required }) => required?.includes(name));
+}
+
+/** A request's needed properties come first and are marked. In what is `returned`, the optional ones are. */
+export function Properties({ schema, returned }: { schema: Schema; returned?: boolean | undefined }) {
   return (
     <>
-      {objectsIn(schema).map(({ properties = {}, required = [] }, index) => (
+      {objectsIn(schema).map((object, index) => (
         <ul key={index} class="properties">
-          {Object.entries(properties)
-            .sort(([one], [other]) => Number(required.includes(other)) - Number(required.includes(one)))
+          {Object.entries(object.properties ?? {})
+            .sort(([one], [other]) => Number(isNeeded(other, object)) - Number(isNeeded(one, object)))
             .map(([name, property]) => (
-              <Property key={name} name={name} schema={property} required={required.includes(name)} />
+              <Property
+                key={name}
+                name={name}
+                schema={property}
+                required={object.required?.includes(name)}
+                returned={returned}
+              />
             ))}
         </ul>
       ))}
@@ -71,9 +83,10 @@ interface PropertyProps {
   schema: Schema;
   required: boolean | undefined;
   place?: string;
+  returned?: boolean | undefined;
 }
 
-export function Property({ name, schema, required, place }: PropertyProps) {
+export function Property({ name, schema, required, place, returned }: PropertyProps) {
   const bounds = boundsOf(schema);
   return (
     <li>
@@ -84,13 +97,14 @@ export function Property({ name, schema, required, place }: PropertyProps) {
         </span>
         {bounds && <span>{bounds}</span>}
         {place && <span>in the {place}</span>}
-        {required && <span class="required">required</span>}
+        {required && !returned && <span class="required">required</span>}
+        {!required && returned && <span>optional</span>}
       </p>
       <Prose text={schema.description} />
       {objectsIn(schema).length > 0 && (
         <details>
           <summary>Its properties</summary>
-          <Properties schema={schema} />
+          <Properties schema={schema} returned={returned} />
         </details>
       )}
     </li>

@@ -12,11 +12,11 @@ const activities = { search: 'Searching', scrape: 'Reading pages', llm: 'Weighin
 
 /** What a session has come to: its answer, fields and quotes, or why it has none. */
 export function Result({ session }: { session: SessionBrief }) {
-  const { finalAnswer, outcome, citations, fields, report } = session;
+  const { finalAnswer, citations, fields, report } = session;
   return (
     <Citations citations={citations}>
       <Standing session={session} />
-      {finalAnswer && outcome !== 'not_found' && <Answer text={finalAnswer} report={report} />}
+      {finalAnswer && <Answer text={finalAnswer} report={report} />}
       {fields && (
         <Facts
           facts={Object.entries(fields).map(([name, field]) => [
@@ -52,8 +52,7 @@ function Standing({ session }: { session: SessionBrief }) {
       </Notice>
     );
   }
-  if (session.outcome === 'not_found') return <Notice tone="info">{session.finalAnswer}</Notice>;
-  if (session.answerMode === 'quotes') {
+  if (session.answerMode === 'quotes' && session.outcome !== 'not_found') {
     if (model === null) return <QuotesNotice />;
     return (
       <Notice tone="info" title="These are quotes, not a written answer.">
@@ -61,7 +60,11 @@ function Standing({ session }: { session: SessionBrief }) {
       </Notice>
     );
   }
-  return session.outcome === 'partial' && <Notice tone="warning">The sources answer only part of this.</Notice>;
+  return (
+    session.outcome === 'partial' && (
+      <Notice tone="warning">Only part of this was answered from the pages that were read.</Notice>
+    )
+  );
 }
 
 function Working({ session }: { session: SessionBrief }) {

@@ -25,6 +25,7 @@ function exportMarkdown(session: Session) {
 export function SessionActions({ session, onChange }: { session: Session; onChange: () => void }) {
   const { run, error } = useAction();
   const { id, status } = session;
+  const askable = !session.errors.some(({ stage }) => stage === 'input');
   const change = (action: 'cancel' | 'retry') => () => run(() => client.sessions[action](id).then(onChange));
   const remove = () => run(() => client.sessions.delete(id).then(() => location.replace(links.history)));
 
@@ -36,7 +37,7 @@ export function SessionActions({ session, onChange }: { session: Session; onChan
             Cancel
           </button>
         )}
-        {(status === 'failed' || status === 'cancelled') && (
+        {(status === 'failed' || status === 'cancelled') && askable && (
           <button type="button" class="button primary" onClick={change('retry')}>
             Retry
           </button>

@@ -6,8 +6,9 @@ import { moment, number } from '../format.ts';
 import { useLive } from '../hooks/useLive.ts';
 import { links } from '../links.ts';
 import { Badge } from '../ui/Badge.tsx';
-import { ErrorNotice, Pending } from '../ui/Notice.tsx';
+import { ErrorNotice } from '../ui/Notice.tsx';
 import { Page } from '../ui/Page.tsx';
+import { Unloaded } from '../ui/Unloaded.tsx';
 import { Result } from './Result.tsx';
 import { SessionActions } from './SessionActions.tsx';
 import { Trail } from './Trail.tsx';
@@ -15,14 +16,7 @@ import { Trail } from './Trail.tsx';
 export function SessionPage({ id }: { id: string }) {
   const live = useLive(client.sessions, id);
   const session = live.value;
-  if (!session) {
-    return (
-      <Page title="Question">
-        <h1 class="unseen">Question</h1>
-        <Pending {...live} />
-      </Page>
-    );
-  }
+  if (!session) return <Unloaded what="question" {...live} />;
 
   return (
     <Page title={session.query}>

@@ -8,6 +8,9 @@ import { placeOf, SourceLink } from '../ui/Source.tsx';
 import { Passages } from './Passages.tsx';
 import { inlines } from './parseAnswer.ts';
 
+/** A longer list of pages starts folded, so that the findings stay in sight. */
+const SHORT_LIST = 6;
+
 /** How the answer came about, iteration by iteration. */
 export function Trail({ session }: { session: Session }) {
   const { iterations, errors, usage, searchFallbacks, answerMode } = session;
@@ -65,12 +68,16 @@ function Step({ iteration, quotesOnly }: { iteration: Iteration; quotesOnly: boo
         ))}
       </ul>
       <Sources label={`${count(searchResults.length, 'result')} found`} sources={searchResults} />
-      <Sources label={`${count(pagesRead.length, 'page')} read`} sources={pagesRead} open />
+      <Sources
+        label={`${count(pagesRead.length, 'page')} read`}
+        sources={pagesRead}
+        open={pagesRead.length <= SHORT_LIST}
+      />
       {llmAnalysis && (
         <p class="findings" dir="auto">
           {inlines(llmAnalysis).map((part, index) =>
             typeof part === 'string' ? (
-              part
+              `${part} `
             ) : (
               <button key={index} type="button" class="passage" onClick={() => setOpened({ passage: part })}>
                 passage {part}

@@ -1,26 +1,42 @@
 import type { ServiceStatus } from '@footnote/client/index';
 import { createContext } from 'preact';
-import { useContext, useEffect } from 'preact/hooks';
-import { client } from '../api.ts';
+import { useContext, useEffect, useState } from 'preact/hooks';
+import { client, explain } from '../api.ts';
 import { useTabVisible } from '../hooks/useTabVisible.ts';
-import { type Task, useTask } from '../hooks/useTask.ts';
+import { pause } from '../hooks/useTask.ts';
 
 const POLL_MS = 5_000;
 
-type Service = ReturnType<typeof useTask<ServiceStatus>>;
-export const ServiceContext = createContext<Service>({ reload() {} });
+/** The last status that the server gave, and why the last request for it failed, if it did. */
+interface Service {
+  value?: ServiceStatus | undefined;
+  error?: string;
+}
+
+export const ServiceContext = createContext<Service>({});
 export const useService = () => useContext(ServiceContext);
 
-const loadStatus: Task<ServiceStatus> = async (publish, signal) => publish(await client.status({ signal }));
-
-/** The server's status, asked for again a few seconds after each answer or failure. */
+/** Asks for the status every few seconds while the tab is visible. */
 export function usePolledService(): Service {
-  const service = useTask(loadStatus);
+  const [service, setService] = useState<Service>({});
   const visible = useTabVisible();
+
   useEffect(() => {
-    if (!visible || !(service.value || service.error)) return;
-    const timer = setTimeout(service.reload, POLL_MS);
-    return () => clearTimeout(timer);
-  }, [service, visible]);
+    let wanted = visible;
+    async function poll() {
+      while (wanted) {
+        await client.status().then(
+          (value) => setService({ value }),
+          (failure: unknown) => setService(({ value }) => ({ value, error: explain(failure) })),
+        );
+        await pause(POLL_MS);
+      }
+    }
+    poll();
+    return () => {
+      wanted = false;
+    };
+  }, [visible]);
+
   return service;
 }

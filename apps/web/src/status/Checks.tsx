@@ -36,8 +36,9 @@ export function Checks() {
         {checks.map(({ name, status, detail, fix }) => (
           <li key={name}>
             <Badge {...badges[status]} />
+            <strong>{name}</strong>
             <div>
-              <strong>{name}</strong> {detail}
+              {detail}
               {fix && <p class="hint">{fix}</p>}
             </div>
           </li>
