@@ -67,6 +67,9 @@ export function pythonPeer({ peer, setting, python, env, options, reply }: Peer)
       const { answers, refused }: { answers: string[]; refused: string[] } = JSON.parse(output);
       if (refused.length > 0)
         throw new Error(`${name} was refused ${refused.join(', ')}, so the run is not fair to it`);
+      // Both catch their own errors, which would otherwise count as evidence missed.
+      const failed = answers.find((answer) => answer === '' || answer.startsWith('Error:'));
+      if (failed !== undefined) throw new Error(`${name} failed a question: ${failed || 'no answer'}`);
       return answers;
     },
   };

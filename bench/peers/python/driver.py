@@ -14,17 +14,17 @@ SHORT_ANSWER = "Answer in one or two sentences, citing your sources."
 LOOKUPS = {"socket.getaddrinfo", "socket.gethostbyname", "socket.gethostbyaddr"}
 SENDS = {"socket.connect", "socket.sendto", "socket.sendmsg"}
 
-refused = set()
+refused: set[str] = set()
 
 
-def is_loopback(host):
+def is_loopback(host: str) -> bool:
     try:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:
         return False
 
 
-def stay_on_loopback(event, args):
+def stay_on_loopback(event: str, args: tuple) -> None:
     """An audit hook: it runs before the call, so what it refuses never reaches the network."""
     if event in LOOKUPS:
         host = args[0]
@@ -38,10 +38,10 @@ def stay_on_loopback(event, args):
         raise PermissionError(f"The benchmark stays on loopback: {host}")
 
 
-def gpt_researcher(questions, concurrency, options):
+def gpt_researcher(questions: list[str], concurrency: int, options: dict) -> list[str]:
     from gpt_researcher import GPTResearcher
 
-    async def answer(question, turn):
+    async def answer(question: str, turn: asyncio.Semaphore) -> str:
         async with turn:
             researcher = GPTResearcher(question, verbose=False, agent=options.get("agent"), role=options.get("role"))
             if options.get("quickSearch"):
@@ -49,19 +49,23 @@ def gpt_researcher(questions, concurrency, options):
             await researcher.conduct_research()
             return await researcher.write_report(custom_prompt=f"{SHORT_ANSWER}\nQuestion: {question}")
 
-    async def answer_all():
+    async def answer_all() -> list[str]:
         turn = asyncio.Semaphore(concurrency)
         return await asyncio.gather(*(answer(question, turn) for question in questions))
 
     return asyncio.run(answer_all())
 
 
-def local_deep_research(questions, concurrency, options):
+def local_deep_research(questions: list[str], concurrency: int, options: dict) -> list[str]:
     from local_deep_research.api import quick_summary
 
     settings = {"general.output_instructions": SHORT_ANSWER, **options}
+
+    def answer(question: str) -> str:
+        return quick_summary(question, settings_override=settings)["summary"]
+
     with ThreadPoolExecutor(concurrency) as pool:
-        return list(pool.map(lambda question: quick_summary(question, settings_override=settings)["summary"], questions))
+        return list(pool.map(answer, questions))
 
 
 if __name__ == "__main__":
