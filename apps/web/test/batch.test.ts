@@ -136,6 +136,8 @@ test('a running batch shows its time left, and is paused, resumed, cancelled and
   expect(await page.getByText('left at this pace').textContent()).toMatch(/^[\d.]+ (s|min)/);
   await cell(/was founded in/).waitFor();
 
+  // However slow the machine, the batch cannot end before it is cancelled.
+  testbed.faults.model = 'hang';
   await button(page, 'Pause').click();
   await reaches(page, 'Paused');
   await button(page, 'Resume').click();
@@ -145,6 +147,7 @@ test('a running batch shows its time left, and is paused, resumed, cancelled and
   await reaches(page, 'Cancelled');
 
   delete testbed.latencyMs.model;
+  delete testbed.faults.model;
   await button(page, /^Retry \d+ rows$/).click();
   await filter('Answered 60').waitFor();
 });

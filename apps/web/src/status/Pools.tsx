@@ -6,6 +6,7 @@ import { Notice } from '../ui/Notice.tsx';
 import { Scroller } from '../ui/Scroller.tsx';
 
 export function Pools({ status: { pools, queuesUrl, waiting } }: { status: ServiceStatus }) {
+  const unstaffed = pools?.filter(({ workers }) => workers === 0) ?? [];
   return (
     <section class="card stack">
       <div class="spread">
@@ -42,7 +43,12 @@ export function Pools({ status: { pools, queuesUrl, waiting } }: { status: Servi
           Work is still accepted, and runs when they are back.
         </Notice>
       )}
-      {pools && waiting.length === 0 && <p class="hint">No work is held up by an outage.</p>}
+      {unstaffed.map(({ stage }) => (
+        <Notice key={stage} tone="warning" title={`The ${stage} pool has no worker, so work stops there.`}>
+          Start one with <code>footnote worker {stage}</code>.
+        </Notice>
+      ))}
+      {pools && unstaffed.length === 0 && waiting.length === 0 && <p class="hint">No work is held up by an outage.</p>}
     </section>
   );
 }
