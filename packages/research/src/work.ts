@@ -30,8 +30,8 @@ export interface Claim {
 /** One line of inquiry: the question itself, or a sub-question of a report. */
 export interface Topic {
   question: string;
-  /** `open` while it is researched; `answered` when the model says so and all its statements held. */
-  state: 'open' | 'answered' | 'closed';
+  /** `answered` when the model says so and all its statements held; `interrupted` when a failure ended it. */
+  state: 'open' | 'answered' | 'closed' | 'interrupted';
   /** This iteration's new queries. */
   queries: string[];
   /** The question's rarest words, judging by the pages so far. */

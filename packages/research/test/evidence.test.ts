@@ -39,6 +39,7 @@ describe('a statement', () => {
     ['La società ha 1,2 milioni di utenti negli Stati Uniti.', 'The firm has 1,200,000 users in the United States.'],
     ['Acme è stata fondata da Jo Marsh il 4 settembre 1998.', 'Acme was founded by Jo Marsh on September 4, 1998.'],
     ['Die Firma wurde im Jahr 1998 von Jo Marsh gegründet.', 'The firm was founded in 1998 by Jo Marsh.'],
+    ["L'usine est en Allemagne, loin de Londres.", 'The plant is in Germany, far from London.'],
     ['Компанию основал Джо Марш в 1998 году.', 'The firm was founded in 1998 by Jo Marsh.'],
     ['该公司有120万用户。', 'The firm has 1.2 million users.'],
     ['It opened in 1998.', 'افتتح المصنع في عام ١٩٩٨'],
@@ -67,6 +68,8 @@ describe('a statement', () => {
     ['Its logo is blue.', 'Acme makes anvils.'],
     ['Acme è stata fondata da Mario Rossi nel 1998.', 'Acme was founded by Jo Marsh in 1998.'],
     ['Acme è stata fondata da Rossi nel 1998.', 'Acme fu fondata da Marsh nel 1998 e produce incudini.'],
+    ['Acme è stata fondata da Rossi nel 1998.', 'Acme was founded by Jo Marsh in 1998.'],
+    ["L'usine est en Espagne.", 'The plant is in Germany.'],
     ['该公司有130万用户。', 'The firm has 1.2 million users.'],
     ['[1]', 'Acme makes anvils.'],
   ])('"%s" is dropped on "%s"', (statement, passage) => expect(check(statement, [1], [passage])).toBeNull());
@@ -74,6 +77,22 @@ describe('a statement', () => {
   test("may take a name from the passage's title, or the question's name from its page", () => {
     expect(check('Acme was founded in 1998.', [1], [['It was founded in 1998.', 'Acme']])).toEqual([1]);
     expect(check('Acme was founded in 1998.', [1], [['It was founded in 1998.', 'History', ['acm']]])).toEqual([1]);
+  });
+
+  test("may not take the question's name from a page whose passage is about another", () => {
+    expect(check('Apex was founded by Jo.', [1], [['Acme was founded by Jo.', 'Rivals', ['apex']]])).toBeNull();
+  });
+
+  test('that only repeats the question is dropped, unless that answers it', () => {
+    const passage = ['Acme is older than Apex, and its founder is Jo.'];
+    expect(check('The founder of Acme is', [1], passage, 'Who is the founder of Acme?')).toBeNull();
+    expect(check('Acme is older.', [1], passage, 'Which is older, Acme or Apex?')).toEqual([1]);
+  });
+
+  test('cites the passage in its own language, not one that cannot be checked', () => {
+    expect(
+      check('Acme makes good anvils.', [1, 2], ['Acme ist eine Firma in der Stadt.', 'Acme is the maker of anvils.']),
+    ).toEqual([2]);
   });
 
   const passages = ['Apex sells paint.', 'Acme was founded in 1998.', 'Apex opened in 1950.'];

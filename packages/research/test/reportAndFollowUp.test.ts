@@ -1,4 +1,5 @@
 import { describe, expect, test } from '@jest/globals';
+import { Failure } from '../src/failure.ts';
 import { followUp } from '../src/stages/followUp.ts';
 import { sessionFor, stating, urlOf, world } from './support/world.ts';
 
@@ -32,6 +33,17 @@ describe('a report', () => {
     ]);
     expect(session).toMatchObject({ outcome: 'partial', usage: { pages: 3 } });
     expect(session.iterations[0].queries).toEqual(Object.keys(sections));
+  });
+
+  test('a late failure keeps the finished sections, and does not call the others not found', async () => {
+    const working = replyWith(Object.keys(sections));
+    const reply = (request) => {
+      if (request.prompt.includes('Who owns')) throw new Failure('permanent', 'model_refused', 'Refused');
+      return working(request);
+    };
+    const session = await world({ reply }).ask('Profile of Acme Tools', { report: true });
+    expect(session).toMatchObject({ outcome: 'partial', errors: [{ code: 'model_refused' }] });
+    expect(session.finalAnswer).toMatch(/1,200 people.*owns Acme Tools\?\n\nThe research was interrupted\.$/s);
   });
 
   test('with an empty plan, researches the question itself', async () => {

@@ -49,9 +49,10 @@ export function reportText(draft: Draft, summary: Finding[]): string {
     heading('##', phrases.summary),
     statements(leading, phrases, escapeMarkdown).join(' '),
     items(fieldLines(draft, phrases, escapeMarkdown, leading.length === 0)),
-    ...topics.flatMap(({ question, findings }) => [
+    ...topics.flatMap(({ question, findings, state }) => [
       heading('##', question),
-      items(statements(findings, phrases, escapeMarkdown)) || phrases.notFound,
+      items(statements(findings, phrases, escapeMarkdown)) ||
+        (state === 'interrupted' ? phrases.unfinished : phrases.notFound),
     ]),
   ]
     .filter(Boolean)

@@ -4,6 +4,7 @@ import { type DateMention, datesIn, hasDate } from './dates.ts';
 import { namesIn } from './names.ts';
 import { bearsOut, bearsOutSign, type Quantity, quantitiesIn } from './quantities.ts';
 import type { Source } from './source.ts';
+import { survivesTranslation } from './translation.ts';
 
 /** Of what a statement adds to the question, this share must be in its passages. The rest may be paraphrase. */
 const LEAST_NEW_TERMS = 1 / 3;
@@ -29,17 +30,25 @@ export class Assertion {
     this.#asked = new Set(termsOf(question));
     this.#quantities = quantitiesIn(text);
     this.#dates = datesIn(text);
-    this.#names = namesIn(text, this.#language ?? 'en');
+    // German capitalises every noun, so only a run of capitalised words is taken for a name.
+    this.#names = namesIn(text, this.#language ?? 'en').filter((name) => this.#language !== 'de' || name.length > 1);
   }
 
   get hasFigures(): boolean {
     return this.#quantities.length + this.#dates.length > 0;
   }
 
+  isTranslatedFrom(source: Source): boolean {
+    return source.isForeignTo(this.#language);
+  }
+
   isSupportedBy(sources: Source[]): boolean {
     if (sources.length === 0 || !this.hasFiguresIn(sources)) return false;
-    const isTranslated = sources.some((source) => source.isForeignTo(this.#language));
-    if (isTranslated) return this.#names.every((name) => survivesTranslation(name, sources));
+    if (sources.every((source) => this.isTranslatedFrom(source))) {
+      return this.#names.every((name) =>
+        sources.some((source) => survivesTranslation(name, this.#language ?? 'en', source)),
+      );
+    }
     return this.#hasNamesIn(sources) && this.#hasWordingIn(sources) && this.hasFiguresIn(this.#aboutItsNames(sources));
   }
 
@@ -58,9 +67,7 @@ export class Assertion {
   }
 
   #hasNamesIn(sources: Source[]): boolean {
-    // German capitalises every noun, so only a run of capitalised words is taken for a name.
-    const names = this.#language === 'de' ? this.#names.filter((name) => name.length > 1) : this.#names;
-    return names.every((name) => {
+    return this.#names.every((name) => {
       const initials = fold(name.map((word) => word[0]).join(''));
       const isAbbreviated =
         name.length > 1 && sources.some(({ text }) => text.replaceAll('.', '').includes(initials.toUpperCase()));
@@ -68,10 +75,14 @@ export class Assertion {
     });
   }
 
-  #isNamedIn(word: string, { words, passage }: Source): boolean {
+  #isNamedIn(word: string, { words, passage, text }: Source): boolean {
     const folded = fold(word);
     if (words.has(folded) || [...words].some((other) => isFormOf(folded, other))) return true;
-    return termsOf(word).some((term) => passage.pageTerms?.includes(term));
+    // The page's name may stand for "it" or "the firm", but not for another name that the passage opens with.
+    const [opening] = namesIn(text.slice(0, 40), 'en');
+    const isAboutAnother =
+      opening?.[0] !== undefined && text.startsWith(opening[0]) && !opening.some((each) => this.text.includes(each));
+    return !isAboutAnother && termsOf(word).some((term) => passage.pageTerms?.includes(term));
   }
 
   #hasWordingIn(sources: Source[]): boolean {
@@ -91,15 +102,4 @@ function isFormOf(a: string, b: string): boolean {
   while (shared < a.length && a[shared] === b[shared]) shared++;
   const isEnding = (rest: string) => /^(?:[aeoy]|e?s|i?a?ns?|ese|ish|e[nrm]|\P{sc=Latin}{1,3})?$/u.test(rest);
   return shared >= 4 && isEnding(a.slice(shared)) && isEnding(b.slice(shared));
-}
-
-/**
- * Places and titles change in translation, and people's names do not. So only a name of several words is looked
- * for, only in its own script, and the start of one of its words is enough.
- */
-function survivesTranslation(name: string[], sources: Source[]): boolean {
-  const isLatin = (text: string) => (text.match(/\p{sc=Latin}/gu)?.length ?? 0) * 2 > text.length;
-  if (name.length < 2 || sources.some(({ text }) => isLatin(text) !== isLatin(name.join('')))) return true;
-  const starts = name.map((word) => fold(word).slice(0, 4));
-  return sources.some(({ words }) => [...words].some((word) => starts.includes(word.slice(0, 4))));
 }

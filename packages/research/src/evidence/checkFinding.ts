@@ -1,4 +1,4 @@
-import { shareFound } from '../language/terms.ts';
+import { shareFound, wordsOf } from '../language/terms.ts';
 import { withoutMarks } from '../prompts/withoutMarks.ts';
 import { oneLine } from '../render/escape.ts';
 import type { Finding } from '../work.ts';
@@ -37,16 +37,30 @@ export function checkFinding(finding: Finding, evidence: Evidence): Finding | nu
   const copies = (source: Source) => statement.length >= SHORTEST_COPY && oneLine(source.text).includes(statement);
   if (cited.length === 1 && cited.every(copies)) return { statement, passages: numbersOf(cited) };
 
+  if (onlyEchoes(statement, evidence.question) && !evidence.sources.some(copies)) return null;
+
   const assertion = new Assertion(statement, evidence.question, evidence.language);
   const original = cited.some(copies) ? undefined : evidence.sources.find(copies);
   const support = original ? [original] : findSupport(assertion, cited, evidence.sources);
   return support && { statement, passages: numbersOf(support) };
 }
 
+/** A statement that broke off, or repeats the question. Only a yes or no, or a choice, needs no word of its own. */
+function onlyEchoes(statement: string, question: string): boolean {
+  const isOpenQuestion =
+    /\b(?:who|what|when|where|why|how|which)\b/i.test(question) && !/\b(?:or|and)\b/i.test(question);
+  const known = new Set([...wordsOf(question), 'a', 'an', 'the', 'is', 'are', 'was', 'were', 'of', 'in', 'by']);
+  return isOpenQuestion && shareFound(wordsOf(statement), known) === 1;
+}
+
 function findSupport(assertion: Assertion, cited: Source[], all: Source[]): Source[] | null {
   const overlap = (source: Source) => shareFound(assertion.terms, source.terms);
   const byOverlap = (sources: Source[]) => sources.toSorted((a, b) => overlap(b) - overlap(a));
-  if (assertion.isSupportedBy(cited)) return withoutIdle(assertion, byOverlap(cited));
+  // Wording cannot be checked across languages, so passages in the statement's own come first.
+  const foreign = cited.filter((source) => assertion.isTranslatedFrom(source));
+  const own = cited.filter((source) => !foreign.includes(source));
+  const holding = [own, cited, foreign].find((sources) => assertion.isSupportedBy(sources));
+  if (holding) return withoutIdle(assertion, byOverlap(holding));
   if (assertion.terms.length === 0) return null;
 
   const others = byOverlap(all.filter((source) => !cited.includes(source)));

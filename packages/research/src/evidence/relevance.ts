@@ -9,12 +9,11 @@ const LEAST_WORDS = 0.45;
 
 /** The share of the question's names that the passages' pages have anywhere; 1 if it has none. */
 export function shareOfNames(question: string, passages: Passage[]): number {
-  const onPages = passages.flatMap(({ sourceTitle, pageTerms = [] }) => [...pageTerms, ...termsOf(sourceTitle)]);
-  const names = namesAskedAbout(question);
-  return shareFound(
-    termsOf(names.join(' ')),
-    new Set([...onPages, ...passages.flatMap(({ excerpt }) => termsOf(excerpt))]),
-  );
+  const onPages = passages.flatMap(({ sourceTitle, excerpt, pageTerms }) => [
+    ...(pageTerms ?? termsOf(excerpt)),
+    ...termsOf(sourceTitle),
+  ]);
+  return shareFound(termsOf(namesAskedAbout(question).join(' ')), new Set(onPages));
 }
 
 /**
@@ -23,9 +22,8 @@ export function shareOfNames(question: string, passages: Passage[]): number {
  * the answer complete. Words cannot be compared across languages, so a translation passes.
  */
 export function isOffTopic(question: string, passages: Passage[]): boolean {
+  if (shareOfNames(question, passages) >= LEAST_NAMES) return false;
   const sources = passages.map((passage) => new Source(passage));
-  const language = guessLanguage(question);
-  if (sources.some((source) => source.isForeignTo(language))) return false;
-  const words = shareFound(termsOf(question), new Set(sources.flatMap(({ terms }) => [...terms])));
-  return shareOfNames(question, passages) < LEAST_NAMES && words < LEAST_WORDS;
+  if (sources.some((source) => source.isForeignTo(guessLanguage(question)))) return false;
+  return shareFound(termsOf(question), new Set(sources.flatMap(({ terms }) => [...terms]))) < LEAST_WORDS;
 }

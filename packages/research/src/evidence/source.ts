@@ -1,11 +1,11 @@
 import { guessLanguage } from '../language/guessLanguage.ts';
-import { termsOf, wordsOf } from '../language/terms.ts';
+import { termsOf, titleTermsOf, wordsOf } from '../language/terms.ts';
 import { withoutMarks } from '../prompts/withoutMarks.ts';
 import type { Passage } from '../work.ts';
 import { namesIn } from './names.ts';
 import { figuresIn } from './quantities.ts';
 
-/** A passage as evidence: what it says, with its title and heading. Each view of it is worked out on first use. */
+/** A passage as evidence: what it says, with its title and heading.  Each view is worked out on first use. */
 export class Source {
   readonly text: string;
   readonly inContext: string;
@@ -47,7 +47,7 @@ export class Source {
   /** Whether the two are steps of one chain: on one page, or one naming the other's page. */
   isLinkedTo(other: Source): boolean {
     const names = (a: Source, b: Source) => {
-      const title = termsOf(b.passage.sourceTitle.split(/ [(|–—-]/, 1)[0] ?? '');
+      const title = titleTermsOf(b.passage.sourceTitle);
       return title.length > 0 && title.every((term) => a.terms.has(term));
     };
     return this.passage.sourceUrl === other.passage.sourceUrl || names(this, other) || names(other, this);

@@ -75,6 +75,11 @@ function addDictionaryWords(terms: string[], run: string): void {
   }
 }
 
+/** What a title says its page is about: "Mercury (planet)" and "Mercury | NASA" are both about Mercury. */
+export function titleTermsOf(title: string): string[] {
+  return termsOf(title.slice(0, 200).split(/ [(|–—-]/, 1)[0] ?? '');
+}
+
 /** The folded words of a text, with no stemming and none left out. */
 export function wordsOf(text: string): string[] {
   return fold(text).match(/[\p{L}\p{N}\p{M}]+/gu) ?? [];

@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import { termsOf } from '../language/terms.ts';
+import { termsOf, titleTermsOf } from '../language/terms.ts';
 import type { Page } from '../ports.ts';
 import type { Pacer } from './pacer.ts';
 import { type Span, sentencesOf } from './sentences.ts';
@@ -13,7 +13,7 @@ export interface Section {
 export interface IndexedSentence extends Span {
   paragraph: number;
   isCut: boolean;
-  termCount: number;
+  terms: string[];
   section: Section | null;
 }
 
@@ -28,14 +28,16 @@ export interface IndexedPage extends Page, TextIndex {
   titleTerms: Set<string>;
 }
 
-const CACHED_CHARS = 8_000_000;
-const ENTRY_OVERHEAD_CHARS = 500;
+const CACHED_BYTES = 32 * 2 ** 20;
+/** A heading with this many terms, such as a headline, says something by itself. */
+const STATEMENT_TERMS = 6;
 const LABEL_CHARS = 160;
 
 // Later iterations, and a batch's other rows, read the same pages again.
 const recent = new LRUCache<string, TextIndex>({
-  maxSize: CACHED_CHARS,
-  sizeCalculation: ({ text }) => text.length + ENTRY_OVERHEAD_CHARS,
+  maxSize: CACHED_BYTES,
+  sizeCalculation: ({ text, sentences, postings }) =>
+    500 + text.length * 4 + sentences.length * 200 + postings.size * 120,
 });
 
 export async function indexPage(page: Page, pacer: Pacer): Promise<IndexedPage> {
@@ -44,9 +46,8 @@ export async function indexPage(page: Page, pacer: Pacer): Promise<IndexedPage> 
     index = await indexText(page.text, pacer);
     recent.set(page.url, index);
   }
-  // "Mercury (planet)" and "Mercury | NASA" are both about Mercury.
-  const [titleProper = ''] = page.title.slice(0, LABEL_CHARS).split(/ [(|–—-] ?/, 1);
-  return { ...page, ...index, titleTerms: new Set(termsOf(titleProper)) };
+
+  return { ...page, ...index, titleTerms: new Set(titleTermsOf(page.title)) };
 }
 
 async function indexText(text: string, pacer: Pacer): Promise<TextIndex> {
@@ -66,14 +67,11 @@ async function indexText(text: string, pacer: Pacer): Promise<TextIndex> {
     if (isHeading) heading = sectionOf(sentence.replace(/^#+ /, ''));
     if (terms.length === 0 || (isHeading && terms.length < STATEMENT_TERMS)) continue;
     addPostings(index, terms);
-    index.sentences.push({ start, end, paragraph, isCut, termCount: terms.length, section: tableHeader ?? heading });
+    index.sentences.push({ start, end, paragraph, isCut, terms, section: tableHeader ?? heading });
     if (isRow) tableHeader ??= sectionOf(`${heading?.label ?? ''} ${sentence}`);
   }
   return index;
 }
-
-/** A heading this long, such as a headline, says something by itself. */
-const STATEMENT_TERMS = 6;
 
 function sectionOf(text: string): Section {
   const label = text.trim().slice(0, LABEL_CHARS);

@@ -14,7 +14,8 @@ export interface Pick extends Span {
 
 const LABEL_BYTES = 6;
 const PASSAGE_CHARS = 700;
-const NEAR_DUPLICATE = 0.9;
+/** A sentence that adds no more than this share of its terms to another is a near-duplicate. */
+const MOST_ADDED_TERMS = 0.1;
 const SAME_PAGE = { decay: 0.98, least: 0.8 };
 /** After this many sentences that did not fit, the budget counts as spent. */
 const MISFITS = 5;
@@ -28,7 +29,7 @@ export function pickPassages(ranked: Candidate[], budgetBytes: number, seen: str
   let misfits = 0;
   for (const candidate of spreadOverPages(ranked)) {
     const text = textOf(candidate);
-    const terms = termsOf(text);
+    const { terms } = candidate.sentence;
     if (known.some((other) => repeats(text, terms, other))) continue;
     const pieces = withRestOfSentence(candidate).filter(
       (piece) => !picked.some((other) => other.sentence === piece.sentence),
@@ -71,7 +72,8 @@ function spreadOverPages(ranked: Candidate[]): Candidate[] {
 
 /** A sentence with another name, number or negation is no duplicate: it may be the source that disagrees. */
 function repeats(text: string, terms: string[], other: Set<string>): boolean {
-  if (shareFound(terms, other) < NEAR_DUPLICATE) return false;
+  const added = terms.reduce((count, term) => count + Number(!other.has(term)), 0);
+  if (added > terms.length * MOST_ADDED_TERMS) return false;
   const telling = text.match(/[\p{Lu}\d][\p{L}\d,.]*|\b(?:not?|never)\b/gu) ?? [];
   return shareFound(termsOf(telling.join(' ')), other) === 1;
 }

@@ -1,7 +1,7 @@
 import { shareFound, termsOf } from '../language/terms.ts';
 import type { IndexedPage, IndexedSentence } from './indexPage.ts';
 import type { Pacer } from './pacer.ts';
-import { byScore, type Candidate, rankSentences, textOf } from './rankSentences.ts';
+import { byScore, type Candidate, rankSentences } from './rankSentences.ts';
 
 const SENTENCES_FOLLOWED = 5;
 /** The share of a sentence's score that passes to a page that it names, and to that page's opening besides. */
@@ -36,7 +36,7 @@ function followNames(ranked: Candidate[], question: string, pages: IndexedPage[]
   const unasked = pages.filter((page) => shareFound(page.titleTerms, asked) < 1);
   const named = new Map<IndexedPage, number>();
   for (const source of ranked.slice(0, SENTENCES_FOLLOWED)) {
-    const terms = new Set(termsOf(textOf(source)));
+    const terms = new Set(source.sentence.terms);
     for (const page of unasked) {
       if (page === source.page || named.has(page) || shareFound(page.titleTerms, terms) < 1) continue;
       named.set(page, source.score);

@@ -30,20 +30,26 @@ const CHECKED_FOR_WORD_ORDER = 30;
 export async function rankSentences(query: string, pages: IndexedPage[], pacer: Pacer): Promise<Candidate[]> {
   const terms = termsOf(query);
   const weights = termWeights(terms, pages);
+  const asked = new Set(terms);
   const candidates: Candidate[] = [];
   for (const [rank, page] of pages.entries()) {
-    const coverages = new Float32Array(page.sentences.length);
-    for (const [term, weight] of weights) {
-      if (pacer.isDue()) await pacer.rest();
-      addTerm(coverages, page, term, weight);
-    }
-    candidates.push(...bestOfPage(page, rank, coverages, new Set(terms)));
+    candidates.push(...bestOfPage(page, rank, await coveragesOf(page, weights, pacer), asked));
   }
   const best = byScore(candidates).slice(0, CANDIDATES);
-  for (const candidate of best.slice(0, CHECKED_FOR_WORD_ORDER)) {
-    candidate.score += BONUS.sameWordOrder * sharedPairs(terms, termsOf(textOf(candidate)));
+  const pairs = pairsOf(terms, asked);
+  for (const candidate of pairs.length > 0 ? best.slice(0, CHECKED_FOR_WORD_ORDER) : []) {
+    candidate.score += BONUS.sameWordOrder * shareFound(pairs, new Set(pairsOf(candidate.sentence.terms, asked)));
   }
   return byScore(best);
+}
+
+/** Whether some sentence covers this much of the query. */
+export async function isCovered(query: string, least: number, pages: IndexedPage[], pacer: Pacer): Promise<boolean> {
+  const weights = termWeights(termsOf(query), pages);
+  for (const page of pages) {
+    if ((await coveragesOf(page, weights, pacer)).some((coverage) => coverage >= least)) return true;
+  }
+  return false;
 }
 
 export function textOf({ page, sentence }: Candidate): string {
@@ -63,6 +69,15 @@ function termWeights(terms: string[], pages: IndexedPage[]): Map<string, number>
   });
   const total = rarities.reduce((sum, [, rarity]) => sum + rarity, 0);
   return new Map(rarities.map(([term, rarity]) => [term, rarity / total]));
+}
+
+async function coveragesOf(page: IndexedPage, weights: Map<string, number>, pacer: Pacer): Promise<Float32Array> {
+  const coverages = new Float32Array(page.sentences.length);
+  for (const [term, weight] of weights) {
+    if (pacer.isDue()) await pacer.rest();
+    addTerm(coverages, page, term, weight);
+  }
+  return coverages;
 }
 
 function addTerm(coverages: Float32Array, page: IndexedPage, term: string, weight: number): void {
@@ -95,7 +110,7 @@ function bestOfPage(page: IndexedPage, rank: number, coverages: Float32Array, as
     const coverage = coverages[position] ?? 0;
     if (coverage < least || (coverage === least && candidates.length >= CANDIDATES_A_PAGE)) continue;
     const sentence = page.sentences[position] as IndexedSentence;
-    const length = 1 - LENGTH_PENALTY + (LENGTH_PENALTY * sentence.termCount) / TYPICAL_TERMS;
+    const length = 1 - LENGTH_PENALTY + (LENGTH_PENALTY * sentence.terms.length) / TYPICAL_TERMS;
     const score =
       coverage / Math.sqrt(length) +
       isAskedAbout * (BONUS.pageIsAskedAbout + BONUS.leadsThatPage / (1 + position)) +
@@ -105,8 +120,9 @@ function bestOfPage(page: IndexedPage, rank: number, coverages: Float32Array, as
   return candidates;
 }
 
-/** The share of the query's neighbouring terms that are neighbours in the sentence too. */
-function sharedPairs(query: string[], sentence: string[]): number {
-  const pairsOf = (terms: string[]) => terms.slice(1).map((term, at) => `${terms[at]} ${term}`);
-  return query.length < 2 ? 0 : shareFound(pairsOf(query), new Set(pairsOf(sentence)));
+/** The neighbouring terms that were both asked for. */
+function pairsOf(terms: string[], asked: Set<string>): string[] {
+  return terms.flatMap((term, at) =>
+    asked.has(term) && asked.has(terms[at + 1] ?? '') ? `${term} ${terms[at + 1]}` : [],
+  );
 }

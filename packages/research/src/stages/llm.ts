@@ -16,11 +16,10 @@ import { wouldEndSession } from './wouldEndSession.ts';
 export const llmStage: StageFunction = async (session, { model }, call) => {
   const draft = draftOf(session);
   const isUnplanned = draft.work.topics.length === 0;
-  if (!model) {
-    if (!isUnplanned) return finishWithQuotes(draft, true);
-    draft.work.topics = [newTopic(draft.query)];
-    return { ...draft, stage: 'search' };
-  }
+  if (!model)
+    return isUnplanned
+      ? { ...draft, stage: 'search', work: { ...draft.work, topics: [newTopic(draft.query)] } }
+      : answerWithQuotes(draft);
 
   const adviser = new Adviser(model, call, draft.usage, session.attempts > 0);
   try {
@@ -64,7 +63,10 @@ function salvage(session: SessionRecord, draft: Draft, failure: Failure): Sessio
   const canQuote = keepsTimingOut && openTopics(draft.work).some((topic) => quotesFor(draft.work, topic).length > 0);
   if (canQuote || (hasEvidence(draft.work) && wouldEndSession(session, failure))) {
     record(draft, [{ stage: 'llm', code, message }]);
-    return canQuote ? finishWithQuotes(draft, !hasEvidence(draft.work)) : finish(draft, []);
+    const answerMode = hasEvidence(draft.work) ? 'model' : 'quotes';
+    if (canQuote) addQuotes(draft);
+    for (const topic of openTopics(draft.work)) topic.state = 'interrupted';
+    return { ...finish(draft, []), answerMode };
   }
 
   const spent = {
@@ -75,11 +77,15 @@ function salvage(session: SessionRecord, draft: Draft, failure: Failure): Sessio
   throw new Failure(kind, code, message, { ...options, spent });
 }
 
-function finishWithQuotes(draft: Draft, isAllQuotes: boolean): SessionRecord {
+function answerWithQuotes(draft: Draft): SessionRecord {
+  addQuotes(draft);
+  return { ...finish(draft, []), answerMode: 'quotes' };
+}
+
+function addQuotes(draft: Draft): void {
   for (const topic of openTopics(draft.work)) {
     const quotes = quotesFor(draft.work, topic);
     showPassages(draft, citedBy(quotes));
     topic.findings.push(...quotes);
   }
-  return { ...finish(draft, []), answerMode: isAllQuotes ? 'quotes' : 'model' };
 }

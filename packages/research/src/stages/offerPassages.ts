@@ -15,7 +15,7 @@ import { missingFields } from './missingFields.ts';
 
 const BYTES_A_TOKEN = 4;
 /** Most questions are answered by the first few sentences, so only the hard ones pay for more. */
-const TOKENS = { first: 400, second: 1_200, later: 2_500, aField: 80 };
+const TOKENS = { first: 400, second: 1_200, later: 3_400, aField: 80 };
 const SENTENCES_A_FIELD = 2;
 /** Above any score that a ranking gives. */
 const FIELD_SCORE = 100;
@@ -87,7 +87,7 @@ async function bestForFields(draft: Draft, pages: IndexedPage[], seen: string[],
       .slice(0, 20)
       .filter(
         (candidate) =>
-          termsOf(textOf(candidate)).some((term) => terms.includes(term)) &&
+          candidate.sentence.terms.some((term) => terms.includes(term)) &&
           !seen.some((text) => text.includes(textOf(candidate))),
       );
     best.push(

@@ -19,7 +19,7 @@ const FIELD_WORDS = 6;
 export function refine(draft: Draft, topic: Topic, suggested: string[], hadPassages: boolean): void {
   const isBlocked = draft.work.obstacle === 'search_blocked';
   if (draft.iterations.length >= draft.maxIterations || isBlocked) {
-    topic.state = 'closed';
+    topic.state = isBlocked ? 'interrupted' : 'closed';
     return;
   }
   const own = topic.findings.length === 0 && draft.work.claims.length === 0 ? shorterQueries(topic) : [];

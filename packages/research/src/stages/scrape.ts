@@ -2,7 +2,7 @@ import { pageNamesSubject } from '../evidence/subject.ts';
 
 import { type IndexedPage, indexPage } from '../passages/indexPage.ts';
 import { Pacer } from '../passages/pacer.ts';
-import { rankSentences } from '../passages/rankSentences.ts';
+import { isCovered } from '../passages/rankSentences.ts';
 import type { Page, StageFunction } from '../ports.ts';
 import { openTopics } from '../work.ts';
 import { currentIteration, type Draft, draftOf, pagesSoFar, record } from './draft.ts';
@@ -52,16 +52,16 @@ async function gather(draft: Draft, shelf: Shelf, pacer: Pacer): Promise<Indexed
 
   const isFirst = draft.iterations.length === 1;
   let pages = await readMore(isFirst ? PAGES.atFirst : draft.report ? PAGES.laterInReport : PAGES.later);
+  const looksPromising = () => isCovered(draft.query, PROMISING, pages, pacer);
   // Pages are cheap beside a model call, so a poor first few are topped up before one is spent.
   const canTopUp = isFirst && !draft.report && topics.some((topic) => topic.unread.length > 0);
-  if (canTopUp && !(await looksPromising(draft.query, pages, pacer))) pages = await readMore(PAGES.topUp);
+  if (canTopUp && !(await looksPromising())) pages = await readMore(PAGES.topUp);
 
   const { misses } = shelf;
   const fresh = new Map([...read()].filter(([url]) => !done.has(url)));
   const setback = (fresh.size === 0 ? networkOutage(misses) : null) ?? cutShort(misses, fresh.size);
   // The step is run again, with the pages so far in the cache, unless what it has may be enough.
-  if (setback && !wouldEndSession(draft, setback) && !(isFirst && (await looksPromising(draft.query, pages, pacer))))
-    throw setback;
+  if (setback && !wouldEndSession(draft, setback) && !(isFirst && (await looksPromising()))) throw setback;
   if (read().size === 0 && misses.length > 0 && draft.totalSources === 0) throw setback ?? noReadablePage(misses);
   recordReading(draft, shelf, fresh, done);
   return pages;
@@ -73,10 +73,6 @@ async function usable(pages: Page[], subject: string | null, pacer: Pacer): Prom
     if (!subject || (await pageNamesSubject(page, subject, pacer))) indexed.push(await indexPage(page, pacer));
   }
   return indexed;
-}
-
-async function looksPromising(question: string, pages: IndexedPage[], pacer: Pacer): Promise<boolean> {
-  return (await rankSentences(question, pages, pacer)).some(({ coverage }) => coverage >= PROMISING);
 }
 
 function recordReading(draft: Draft, { misses, tried }: Shelf, fresh: Map<string, Page>, done: Set<string>): void {
