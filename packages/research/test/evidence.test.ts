@@ -71,6 +71,7 @@ describe('a statement', () => {
     ['Acme è stata fondata da Rossi nel 1998.', 'Acme was founded by Jo Marsh in 1998.'],
     ["L'usine est en Espagne.", 'The plant is in Germany.'],
     ['该公司有130万用户。', 'The firm has 1.2 million users.'],
+    ['Ministerium der Finanzen', 'It is the maker of the first anvil.'],
     ['[1]', 'Acme makes anvils.'],
   ])('"%s" is dropped on "%s"', (statement, passage) => expect(check(statement, [1], [passage])).toBeNull());
 
@@ -111,6 +112,16 @@ describe('a statement', () => {
       ['She was born in Kilbride.', 'Jo Marsh'],
     ];
     expect(check("Acme's founder Jo Marsh was born in Kilbride.", [2], steps).sort()).toEqual([1, 2]);
+  });
+
+  test('keeps each cited passage that adds to it', () => {
+    expect(
+      check(
+        'Acme makes anvils and sells garden tools.',
+        [1, 2],
+        ['Acme makes anvils.', 'It sells garden tools.'],
+      ).sort(),
+    ).toEqual([1, 2]);
   });
 
   test('that compares two things cites both', () => {

@@ -44,6 +44,7 @@ describe('terms', () => {
     ['Who founded Acme?', 'en'],
     ['¿Cuándo se fundó Acme?', 'es'],
     ['Chi ha fondato Acme?', 'it'],
+    ['Welche Firma baut in Dunmore?', 'de'],
     ['Acmeを設立したのは誰ですか', 'ja'],
     ['Acme 1998', null],
   ])('"%s" is in %s', (text, language) => expect(guessLanguage(text)).toBe(language));

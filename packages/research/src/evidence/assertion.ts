@@ -1,5 +1,5 @@
 import { guessLanguage } from '../language/guessLanguage.ts';
-import { fold, shareFound, termsOf } from '../language/terms.ts';
+import { fold, shareFound, termsOf, wordsOf } from '../language/terms.ts';
 import { type DateMention, datesIn, hasDate } from './dates.ts';
 import { namesIn } from './names.ts';
 import { bearsOut, bearsOutSign, type Quantity, quantitiesIn } from './quantities.ts';
@@ -15,6 +15,7 @@ const FILLER = new Set(termsOf('yes no answer according passage source'));
 export class Assertion {
   readonly terms: string[];
   readonly #language: string | null;
+  readonly #mayBeTranslated: boolean;
   readonly #asked: Set<string>;
   readonly #quantities: Quantity[];
   readonly #dates: DateMention[];
@@ -27,8 +28,10 @@ export class Assertion {
   ) {
     this.terms = termsOf(text).filter((term) => !FILLER.has(term));
     this.#language = guessLanguage(text, language) ?? language;
+    // A bare phrase in an unexpected language, like "Tour de France", is a name rather than a translation.
+    this.#mayBeTranslated = language === null || this.#language === language || /\p{Sentence_Terminal}$/u.test(text);
     this.#asked = new Set(termsOf(question));
-    this.#quantities = quantitiesIn(text);
+    this.#quantities = quantitiesIn(text, wordsOf(question));
     this.#dates = datesIn(text);
     // German capitalises every noun, so only a run of capitalised words is taken for a name.
     this.#names = namesIn(text, this.#language ?? 'en').filter((name) => this.#language !== 'de' || name.length > 1);
@@ -39,7 +42,7 @@ export class Assertion {
   }
 
   isTranslatedFrom(source: Source): boolean {
-    return source.isForeignTo(this.#language);
+    return this.#mayBeTranslated && source.isForeignTo(this.#language);
   }
 
   isSupportedBy(sources: Source[]): boolean {

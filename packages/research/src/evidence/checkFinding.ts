@@ -75,14 +75,16 @@ function findSupport(assertion: Assertion, cited: Source[], all: Source[]): Sour
   return bridge ? withoutIdle(assertion, byOverlap([...cited, bridge])) : null;
 }
 
-/** Small models cite everything in sight. Keeps the passages that are needed, that agree, or that lead to those. */
+/** Small models cite everything in sight. Keeps the passages that add to the statement, agree, or lead to those. */
 function withoutIdle(assertion: Assertion, cited: Source[]): Source[] {
   let needed = cited;
   for (const source of cited.toReversed()) {
     const rest = needed.filter((other) => other !== source);
     if (assertion.isSupportedBy(rest)) needed = rest;
   }
+  const uncovered = assertion.terms.filter((term) => !needed.some(({ terms }) => terms.has(term)));
   const helps = (source: Source) =>
+    new Set(uncovered.filter((term) => source.terms.has(term))).size > 1 ||
     (shareFound(assertion.terms, source.terms) >= CORROBORATING_TERMS && assertion.isSupportedBy([source])) ||
     needed.some((other) => leadsTo(source, other));
   return [...needed, ...cited.filter((source) => !needed.includes(source) && helps(source))];

@@ -29,9 +29,9 @@ export function bearsOutSign(passage: string, statement: string): boolean {
   return !NEGATIVE.test(statement) || NEGATIVE.test(passage) || MEANS_NEGATIVE.test(passage);
 }
 
-/** The numbers that a statement commits to. */
-export function quantitiesIn(statement: string): Quantity[] {
-  return quantitiesOf(tokensOf(statement), (word) => cardinals.get(word));
+/** The numbers that a statement commits to. The "two" of "which two countries" is `given`, and is not one. */
+export function quantitiesIn(statement: string, given: string[] = []): Quantity[] {
+  return quantitiesOf(tokensOf(statement), (word) => (given.includes(word) ? undefined : cardinals.get(word)));
 }
 
 function quantitiesOf(tokens: string[], valueOfWord: (word: string) => number | undefined): Quantity[] {

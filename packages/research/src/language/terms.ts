@@ -2,7 +2,7 @@ import { stem } from './stem.ts';
 import { stopWords } from './stopWords.ts';
 
 /** Rises whenever `termsOf` or `splitPassages` changes its output, so that stored indexes are rebuilt. */
-export const TERMS_VERSION = 1;
+export const TERMS_VERSION = 2;
 
 const PAIRED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}ー`;
 const SEGMENTED = String.raw`\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;

@@ -3,7 +3,6 @@ import { namesAskedAbout } from '../evidence/names.ts';
 import { namesSubject } from '../evidence/subject.ts';
 import { keywordsOf } from '../language/keywords.ts';
 import { wordsOf } from '../language/terms.ts';
-
 import { MOST_QUERIES } from '../prompts/requests.ts';
 import { withoutMarks } from '../prompts/withoutMarks.ts';
 import { oneLine } from '../render/escape.ts';

@@ -1,5 +1,4 @@
 import { pageNamesSubject } from '../evidence/subject.ts';
-
 import { type IndexedPage, indexPage } from '../passages/indexPage.ts';
 import { Pacer } from '../passages/pacer.ts';
 import { isCovered } from '../passages/rankSentences.ts';
