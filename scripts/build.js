@@ -1,4 +1,4 @@
-// Bundles workspace code into dist/. Third-party runtime packages stay external: Bull Board reads its own files.
+// Bundles workspace code into dist/. Most third-party packages stay external: some read their own files.
 // With arguments, builds only those targets: `node scripts/build.js web`.
 import { execFileSync } from 'node:child_process';
 import { mkdir, mkdtemp, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
@@ -12,12 +12,35 @@ const { dependencies } = JSON.parse(await readFile('package.json', 'utf8'));
 
 const forNode = { platform: 'node', target: 'node20.19', external: Object.keys(dependencies), outdir: 'dist' };
 
+// Nearly every command loads these, and finding their many small files would be a quarter of its start-up.
+// Import them statically: a bundled CommonJS package has no named exports for `import()`.
+const INLINED = [
+  'cookie',
+  'encoding-sniffer',
+  'env-paths',
+  'eventsource-parser',
+  'express',
+  'htmlparser2',
+  'ipaddr.js',
+  'lru-cache',
+  'ms',
+  'p-queue',
+  'p-retry',
+  'robots-parser',
+  'zod',
+];
+// Their CommonJS code asks for Node's own modules with `require`.
+const REQUIRE =
+  "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);";
+
 const targets = {
   // Splitting keeps each dynamic import lazy, so a command loads only what it uses.
   cli: () =>
     bundle({
       ...forNode,
       entryPoints: { cli: 'apps/cli/src/main.ts' },
+      external: forNode.external.filter((name) => !INLINED.includes(name)),
+      banner: { js: REQUIRE },
       splitting: true,
       chunkNames: 'chunks/[name]-[hash]',
     }),

@@ -87,7 +87,10 @@ async function run([program, ...args], failure) {
   const child = spawn(program, args, { cwd: root, stdio: ['ignore', 2, 2] });
   const passOn = (signal) => child.kill(signal);
   process.on('SIGINT', passOn).on('SIGTERM', passOn);
-  const [status] = await once(child, 'exit').catch((error) => console.error(error.message) ?? [1]);
+  const [status] = await once(child, 'exit').catch((error) => {
+    console.error(error.message);
+    return [1];
+  });
   process.off('SIGINT', passOn).off('SIGTERM', passOn);
   if (status === 0) return;
   console.error(`${failure}. Fix what is reported above, then run the command again.`);
@@ -98,7 +101,10 @@ async function run([program, ...args], failure) {
 /** An API and its workers are often started together, and only one of them may install. */
 async function alone(work) {
   mkdirSync(inRoot('.cache'), { recursive: true });
-  while (!takeLock()) await sleep(100);
+  for (let tries = 1; !takeLock(); tries++) {
+    if (tries === 30) console.error('Waiting for another command that is installing or building Footnote.');
+    await sleep(100);
+  }
   try {
     await work();
   } finally {

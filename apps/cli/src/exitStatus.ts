@@ -1,5 +1,4 @@
 import { messageOf, Refusal } from '@footnote/research/failure';
-import { Stopped } from './stop.ts';
 import { note } from './terminal/output.ts';
 
 export const ExitStatus = { done: 0, failed: 1, badInput: 2 } as const;
@@ -11,8 +10,7 @@ export function refusal(message: string): Refusal {
 }
 
 /** Says what went wrong, without a stack trace, and gives the exit status. */
-export function reportError(error: unknown): number {
-  if (error instanceof Stopped) return error.exitStatus;
+export function reportError(error: unknown): ExitStatus {
   const { name, status = 0 } = Object(error) as { name?: string; status?: number };
   const keyRefused = name === 'ApiError' && status === 401;
   note(

@@ -36,7 +36,6 @@ export function createProgram(context: Context): Command {
     .description('Web research in bulk, with every statement pointing at a verbatim quote')
     .version(context.version)
     .exitOverride()
-    .helpCommand(false)
     .showHelpAfterError('Add --help to see the options and examples.')
     .configureOutput({
       outputError(message, write) {
@@ -60,6 +59,7 @@ Exit status: 0 done ("not found" too), 1 a session failed or the batch paused, 2
   addBatchCommands(program.command('batches'), run);
   addServerCommands(program.commandsGroup('Servers:'), run);
   addUpkeepCommands(program.commandsGroup('Upkeep:'), run);
+  program.helpCommand('help [command]', "show a command's options and examples");
   return program;
 }
 
@@ -88,7 +88,7 @@ function addResearchCommands(program: Command, run: Run): void {
     .description('Research each row of a file. If it is stopped, the same command carries on where it left off.')
     .argument('<file>', 'a .txt, .csv, .tsv, .xlsx or .jsonl file')
     .option('--template <text>', 'the question for each row, with {column} placeholders')
-    .option('--subject <column>', 'the column that names what a row is about (default: the first placeholder)')
+    .option('--subject <column>', 'the column that names what a row is about, or none (default: the first placeholder)')
     .option('--sheet <sheet>', 'the sheet of a workbook, by name or number')
     .option('--encoding <name>', 'the encoding of a text file, such as windows-1252')
     .option('--limit <n>', 'research only the first rows', Number)

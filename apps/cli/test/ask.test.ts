@@ -76,9 +76,9 @@ test('Ctrl-C cancels the session and keeps its work', async () => {
   bench.testbed.faults.model = 'hang';
   const asking = bench.spawn(['ask', questionAbout(5)]);
   await asking.prints(/Answering/);
-  const { status, stderr } = await asking.stop('SIGINT');
+  const { signal, stderr } = await asking.stop('SIGINT');
 
-  expect(status).toBe(130);
+  expect(signal).toBe('SIGINT');
   const session = await bench.json(['sessions', 'show', sessionIdIn(stderr)]);
   expect(session.status).toBe('cancelled');
   expect(session.iterations[0].pagesRead).not.toEqual([]);

@@ -62,13 +62,10 @@ test('--dry-run shows the questions, and researches and stores nothing', async (
   expect((await bench.json(['batches', 'list'])).items).toEqual([]);
 });
 
-test.each([
-  ['SIGINT', 130],
-  ['SIGKILL', null],
-])('after %s the same command carries on and repeats no finished row', async (signal, status) => {
+test.each(['SIGINT', 'SIGKILL'])('after %s the same command carries on and repeats no finished row', async (signal) => {
   const args = ['batch', bench.writeQuestions(12), '--out', 'out.jsonl'];
   const { running, id } = await startAndStall(args);
-  expect((await running.stop(signal)).status).toBe(status);
+  expect((await running.stop(signal)).signal).toBe(signal);
   expect(readdirSync(bench.folder)).toEqual(['questions.txt']);
   const soFar = jsonLines((await bench.run(['batches', 'export', id, '--format', 'jsonl'])).stdout);
   const finished = soFar.filter((session) => session.status === 'completed');
@@ -83,6 +80,16 @@ test.each([
   expectEveryAnswerInOrder(bench.read('out.jsonl'), 12);
   expect(jsonLines(bench.read('out.jsonl'))).toEqual(expect.arrayContaining(finished));
   expect(bench.testbed.stats.modelCalls).toBe(12 - finished.length);
+});
+
+test('under nohup, a batch outlives its terminal', async () => {
+  bench.testbed.faults.model = 'down';
+  const running = bench.spawn(['batch', bench.writeQuestions(2)]);
+  await running.prints(/Batch (\S+):/);
+  running.child.kill('SIGHUP');
+  delete bench.testbed.faults.model;
+
+  expect((await running.ended).status).toBe(0);
 });
 
 test('a second command on a running batch only watches it', async () => {

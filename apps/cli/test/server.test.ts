@@ -40,7 +40,7 @@ test("Ctrl-C only stops watching a server's batch", async () => {
   const watching = bench.spawn(['batch', bench.writeQuestions(3)], env);
   const [, id] = await watching.prints(/Batch (\S+):/);
 
-  expect(await watching.stop('SIGINT')).toMatchObject({ status: 130, stderr: expect.stringContaining('goes on') });
+  expect(await watching.stop('SIGINT')).toMatchObject({ signal: 'SIGINT', stderr: expect.stringContaining('goes on') });
   delete bench.testbed.faults.model;
   await eventually(async () => (await server.client.batches.get(id)).counts.completed === 3);
   await server.stop();

@@ -1,5 +1,6 @@
 import type { BatchInput } from '@footnote/client/client';
 import type { Batch } from '@footnote/research/batch';
+import { counted } from '@footnote/research/input/names';
 import { UploadRequest } from '@footnote/research/requests';
 import { type Api, withApi } from '../connect.ts';
 import type { Context } from '../context.ts';
@@ -12,7 +13,7 @@ import { QUOTES_HINT } from '../render/hints.ts';
 import { checked, researchOptions } from '../requests.ts';
 import { answerPrinter, exportResults } from '../results.ts';
 import { concludeBatch, watchBatch } from '../runBatch.ts';
-import { count, number } from '../terminal/layout.ts';
+import { count } from '../terminal/layout.ts';
 import { note, paint, print } from '../terminal/output.ts';
 import { oneLine } from '../terminal/plain.ts';
 
@@ -49,7 +50,7 @@ export async function batch(context: Context, path: string, flags: BatchFlags) {
 }
 
 function announce(batch: Batch, model: string | null): void {
-  const done = batch.counts.completed > 0 ? `, ${number(endedRows(batch))} already done` : '';
+  const done = batch.counts.completed > 0 ? `, ${counted(endedRows(batch))} already done` : '';
   note(`Batch ${batch.id}: ${count(batch.total, 'row')}${done}${model ? `, with ${model}` : ''}`);
   if (!model) note(QUOTES_HINT, 'yellow');
 }
@@ -60,7 +61,7 @@ async function preview({ client, signal }: Api, input: BatchInput): Promise<Exit
   for (const [index, { query, flag }] of questions.entries()) {
     await print(`${index + 1}. ${oneLine(query)}${flag ? paint('yellow', `  (${oneLine(flag)})`) : ''}`);
   }
-  const unaskable = flagged > 0 ? `, of which ${number(flagged)} cannot be asked` : '';
+  const unaskable = flagged > 0 ? `, of which ${counted(flagged)} cannot be asked` : '';
   note(`${count(total, 'row')}${unaskable}. Columns: ${columns.map(({ name }) => oneLine(name)).join(', ')}.`);
   note('Nothing was researched. Leave out --dry-run to start, or try a few rows with --limit 5.');
   return ExitStatus.done;

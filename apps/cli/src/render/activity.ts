@@ -1,7 +1,8 @@
 import type { Batch } from '@footnote/research/batch';
+import { counted } from '@footnote/research/input/names';
 import { formatDuration, formatRate, type Pace } from '@footnote/research/pace';
 import type { Session } from '@footnote/research/session';
-import { count, number } from '../terminal/layout.ts';
+import { count } from '../terminal/layout.ts';
 
 const BAR_WIDTH = 20;
 
@@ -22,8 +23,8 @@ export function endedRows({ counts }: Batch): number {
 
 /** Such as `120/500 · 14 rows/min · 27 min 8 s left`. */
 export function describeProgress(batch: Batch, pace: Pace | null = null): string {
-  const parts = [`${number(endedRows(batch))}/${number(batch.total)}`];
-  if (batch.counts.failed > 0) parts.push(`${number(batch.counts.failed)} failed`);
+  const parts = [`${counted(endedRows(batch))}/${counted(batch.total)}`];
+  if (batch.counts.failed > 0) parts.push(`${counted(batch.counts.failed)} failed`);
   if (batch.waitingFor) parts.push(`waiting for ${batch.waitingFor}`);
   else if (batch.status === 'paused') parts.push('paused');
   else if (pace) parts.push(formatRate(pace.rowsPerSecond), `${formatDuration(Math.ceil(pace.secondsLeft))} left`);

@@ -16,7 +16,7 @@ export function renderAnswer(session: SessionBrief): string {
     session.answerMode === 'quotes' && session.citations.length > 0 ? paint('dim', QUOTES_LABEL) : '',
     prose(answer).replace(/\[\d+\]/g, (mark) => paint('cyan', mark)),
     table(fields),
-    session.citations.map((citation) => renderSource(citation, answer)).join('\n'),
+    renderSources(session.citations, oneLine(answer)),
   ]
     .filter(Boolean)
     .join('\n\n');
@@ -38,11 +38,15 @@ function renderField({ value, citations, reason = 'not_found' }: FieldValue): st
   return `${oneLine([value].flat().join(', '))} ${paint('cyan', citationMarks(citations))}`;
 }
 
-function renderSource({ index, sourceTitle, sourceUrl, pageNumber, excerpt }: Citation, answer: string): string {
-  const page = pageNumber === null ? '' : `, page ${pageNumber}`;
-  const lines = [`${paint('cyan', `[${index}]`)} ${oneLine(sourceTitle)}${page}`, `    ${oneLine(sourceUrl)}`];
-  const quote = oneLine(excerpt);
-  // A quoted answer has already shown it.
-  if (!oneLine(answer).includes(quote)) lines.push(paint('dim', prose(`“${quote}”`, 4)));
-  return lines.join('\n');
+/** A quote that the answer has already shown is left out, and such quotes from one place share an entry. */
+function renderSources(citations: Citation[], answer: string): string {
+  const entries = new Map<string, number[]>();
+  for (const { index, sourceTitle, sourceUrl, pageNumber, excerpt } of citations) {
+    const page = pageNumber === null ? '' : `, page ${pageNumber}`;
+    const quote = oneLine(excerpt);
+    const shownQuote = answer.includes(quote) ? '' : `\n${paint('dim', prose(`“${quote}”`, 4))}`;
+    const entry = `${oneLine(sourceTitle)}${page}\n    ${oneLine(sourceUrl)}${shownQuote}`;
+    entries.set(entry, [...(entries.get(entry) ?? []), index]);
+  }
+  return [...entries].map(([entry, numbers]) => `${paint('cyan', citationMarks(numbers))} ${entry}`).join('\n');
 }

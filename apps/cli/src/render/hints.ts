@@ -1,8 +1,8 @@
 import { fileURLToPath } from 'node:url';
 
-export const QUOTES_HINT =
-  'No model is in use, so answers are quotes from the sources. For written answers, install Ollama (https://ollama.com) ' +
-  'and run `ollama pull mistral`, or set FOOTNOTE_MODEL_PROVIDER and FOOTNOTE_MODEL.';
+export const QUOTES_HINT = `No model is in use, so answers are quotes from the sources.
+For written answers, install Ollama (https://ollama.com) and run \`ollama pull mistral\`,
+or name a model with FOOTNOTE_MODEL and FOOTNOTE_MODEL_PROVIDER.`;
 
 /** The command that takes up stored work again. Work on a folder runs only where that folder is named. */
 export function commandFor(action: string, { id, source }: { id: string; source: string }, remote: boolean): string {

@@ -1,6 +1,7 @@
 import type { Batch } from '@footnote/research/batch';
+import { counted } from '@footnote/research/input/names';
 import type { SessionBrief } from '@footnote/research/session';
-import { number, shorten, table } from '../terminal/layout.ts';
+import { shorten, table } from '../terminal/layout.ts';
 import { note, paint, print, printJson } from '../terminal/output.ts';
 import { oneLine } from '../terminal/plain.ts';
 import { endedRows } from './activity.ts';
@@ -23,7 +24,7 @@ export const batchListing: Listing<Batch> = {
   noun: 'batches',
   headings: ['ID', 'STATUS', 'ROWS', 'CREATED', 'NAME'],
   cells(batch) {
-    const rows = `${number(endedRows(batch))}/${number(batch.total)}`;
+    const rows = `${counted(endedRows(batch))}/${counted(batch.total)}`;
     return [batch.id, batch.status, rows, localTime(batch.createdAt), batch.name];
   },
 };

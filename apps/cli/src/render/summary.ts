@@ -1,7 +1,8 @@
 import type { BatchSummary } from '@footnote/research/batch';
+import { counted } from '@footnote/research/input/names';
 import { formatDuration } from '@footnote/research/pace';
 import type { Session, Usage } from '@footnote/research/session';
-import { count, number, table } from '../terminal/layout.ts';
+import { count, table } from '../terminal/layout.ts';
 import { oneLine } from '../terminal/plain.ts';
 
 export function summariseBatch(summary: BatchSummary): string {
@@ -9,15 +10,15 @@ export function summariseBatch(summary: BatchSummary): string {
   const { completed, ...unfinished } = batch.counts;
   const rows = Object.entries({ ...batch.outcomes, ...unfinished })
     .filter(([, rows]) => rows > 0)
-    .map(([state, rows]) => `${number(rows)} ${state.replace('_', ' ')}`);
+    .map(([state, rows]) => `${counted(rows)} ${state.replace('_', ' ')}`);
   const fillRates = fields.map(({ name, filled }) => {
-    return `${name}: ${number(filled)} of ${number(batch.total)} (${Math.floor((100 * filled) / batch.total)}%)`;
+    return `${name}: ${counted(filled)} of ${counted(batch.total)} (${Math.floor((100 * filled) / batch.total)}%)`;
   });
   const sections: Record<string, string[]> = {
     Batch: [`${batch.id} (${batch.name}), ${batch.status}`],
     Reason: batch.pausedReason ? [batch.pausedReason] : [],
     Waiting: batch.waitingFor ? [`for ${batch.waitingFor}`] : [],
-    Rows: [`${number(batch.total)}: ${rows.join(', ')}`],
+    Rows: [`${counted(batch.total)}: ${rows.join(', ')}`],
     Quotes: quotedRows > 0 ? [`${count(quotedRows, 'row')} answered with quotes, without a model`] : [],
     Fields: fillRates,
     Failures: failures.map(({ rows, code, example }) => `${count(rows, 'row')}, ${code}: ${example}`),
@@ -32,7 +33,6 @@ export function summariseBatch(summary: BatchSummary): string {
   );
 }
 
-/** Such as `answered in 3.2 s · 1 search, 5 pages, … · session ID`. */
 export function summariseSession({
   id,
   outcome,
@@ -44,12 +44,12 @@ export function summariseSession({
 }: Session): string {
   const took = completedAt ? ` in ${formatDuration((Date.parse(completedAt) - Date.parse(createdAt)) / 1000)}` : '';
   const fallbacks = searchFallbacks.map((provider) => `search fell back to ${provider}`);
-  return [`${(outcome ?? status).replace('_', ' ')}${took}`, describeUsage(usage), ...fallbacks, `session ${id}`].join(
-    ' · ',
-  );
+  const outline = [`${(outcome ?? status).replace('_', ' ')}${took}`, describeUsage(usage), ...fallbacks];
+  return `${outline.join(' · ')}
+session ${id}`;
 }
 
 function describeUsage({ searches, pages, modelCalls, promptTokens, outputTokens }: Usage): string {
-  const tokens = modelCalls > 0 ? ` (${number(promptTokens)} tokens in, ${number(outputTokens)} out)` : '';
+  const tokens = modelCalls > 0 ? ` (${counted(promptTokens)} tokens in, ${counted(outputTokens)} out)` : '';
   return `${count(searches, 'search', 'searches')}, ${count(pages, 'page')}, ${count(modelCalls, 'model call')}${tokens}`;
 }
