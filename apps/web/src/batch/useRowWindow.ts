@@ -1,6 +1,6 @@
 import type { Batch, SessionBrief } from '@footnote/client/index';
 import type { State } from '@footnote/research/session';
-import { useEffect, useState } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
 import { client, explain } from '../api.ts';
 
 const BLOCK_ROWS = 50;
@@ -24,7 +24,8 @@ export function useRowWindow(batch: Batch, state: State | undefined, first: numb
   const limit = (Math.floor(last / BLOCK_ROWS) + 2) * BLOCK_ROWS - offset;
   const request = JSON.stringify([offset, limit, batch.counts, batch.outcomes, batch.waitingFor, batch.completedAt]);
 
-  useEffect(() => {
+  // A layout effect, so that the request does not wait for a paint.
+  useLayoutEffect(() => {
     if (inFlight || loaded.request === request) return;
     setInFlight(true);
     client.batches

@@ -1,4 +1,4 @@
-import { useEffect, useState } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
 import { explain } from '../api.ts';
 
 /** Loads or follows a value. It may publish many times, and must stop when the signal aborts. */
@@ -9,7 +9,8 @@ export function useTask<T>(task: Task<T>) {
   const [state, setState] = useState<{ value?: T; error?: string }>({});
   const [round, setRound] = useState(0);
 
-  useEffect(() => {
+  // A layout effect, so that the request does not wait for a paint.
+  useLayoutEffect(() => {
     const controller = new AbortController();
     const { signal } = controller;
     task((value) => signal.aborted || setState({ value }), signal).catch((failure: unknown) => {
