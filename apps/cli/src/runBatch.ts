@@ -1,4 +1,4 @@
-import type { Batch } from '@footnote/research/batch';
+import type { Batch, BatchSummary } from '@footnote/research/batch';
 import { paceMeter } from '@footnote/research/pace';
 import type { Api } from './connect.ts';
 import { ExitStatus } from './exitStatus.ts';
@@ -10,6 +10,8 @@ import { canRedraw, note } from './terminal/output.ts';
 import { startProgress } from './terminal/progress.ts';
 
 const LOG_PROGRESS_EVERY_MS = 10_000;
+/** The failures that no retry can mend. */
+const INPUT_FAULTS = ['empty_cell', 'question_too_long'];
 
 /** Shows a batch's progress until it ends or pauses. */
 export async function watchBatch(api: Api, started: Batch, onChange?: (batch: Batch) => Promise<void>): Promise<void> {
@@ -24,9 +26,11 @@ export async function watchBatch(api: Api, started: Batch, onChange?: (batch: Ba
       await onChange?.(batch);
     }
   } catch (error) {
-    const state = remote ? 'The batch goes on at the server' : 'Finished rows are kept';
-    note(`Stopped at ${describeProgress(batch)}. ${state}, and the same command carries on from there.`);
-    note(`For the rows so far: footnote batches export ${batch.id} --out FILE`);
+    if (signal.aborted) {
+      const next = remote ? 'It goes on at the server.' : 'Finished rows are kept, and the same command carries on.';
+      note(`Left the batch at ${describeProgress(batch)}. ${next}`);
+      note(`For the rows so far: footnote batches export ${batch.id} --out FILE`);
+    }
     throw error;
   } finally {
     progress.end();
@@ -36,16 +40,26 @@ export async function watchBatch(api: Api, started: Batch, onChange?: (batch: Ba
 /** Prints the summary and what to do next. */
 export async function concludeBatch({ client, signal, remote }: Api, id: string): Promise<ExitStatus> {
   const summary = await client.batches.summary(id, { signal });
-  const { batch } = summary;
   note(summariseBatch(summary));
-  const unanswered = batch.counts.failed + batch.counts.cancelled;
+  for (const step of nextSteps(summary, remote)) note(step, 'yellow');
+  const { status, counts } = summary.batch;
+  return status === 'completed' && counts.failed === 0 ? ExitStatus.done : ExitStatus.failed;
+}
+
+function nextSteps({ batch, failures }: BatchSummary, remote: boolean): string[] {
   if (batch.status === 'paused') {
-    note(`The batch is paused. To carry on: ${commandFor('batches resume', batch, remote)}`, 'yellow');
-  } else if (unanswered > 0) {
-    note(
-      `${count(unanswered, 'row')} did not finish. To try again: ${commandFor('batches retry', batch, remote)}`,
-      'yellow',
+    return [
+      `The batch is paused. To carry on, run the same command or: ${commandFor('batches resume', batch, remote)}`,
+    ];
+  }
+  const flagged = failures.reduce((sum, { code, rows }) => sum + (INPUT_FAULTS.includes(code) ? rows : 0), 0);
+  const unfinished = batch.counts.failed + batch.counts.cancelled - flagged;
+  const steps = [];
+  if (flagged > 0) steps.push(`${count(flagged, 'row')} could not be asked, and must be corrected in the input.`);
+  if (unfinished > 0) {
+    steps.push(
+      `${count(unfinished, 'row')} did not finish. To try again: ${commandFor('batches retry', batch, remote)}`,
     );
   }
-  return batch.status === 'completed' && batch.counts.failed === 0 ? ExitStatus.done : ExitStatus.failed;
+  return steps;
 }

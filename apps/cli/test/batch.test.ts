@@ -50,11 +50,13 @@ test('fills a template, writes the table back, and counts fields and failures', 
     { Company: company(1).name, founded: yearOf(1) },
   ]);
   expect(stderr).toMatch(/founded: 2 of 3 \(66%\)\nFailures +1 row, .*empty/);
+  expect(stderr).toContain('must be corrected in the input');
+  expect(stderr).not.toContain('batches retry');
   expect([status, stdout]).toEqual([1, '']);
 });
 
 test('--dry-run shows the questions, and researches and stores nothing', async () => {
-  const input = bench.write('in.csv', Buffer.from('company\nŁódź Looms\n'.replace('Łódź', '\xa3\xf3d\xbc'), 'latin1'));
+  const input = bench.write('in.csv', Buffer.from('company\n\xa3\xf3d\xbc Looms\n', 'latin1'));
   const { status, stdout } = await bench.run(['batch', input, ...TEMPLATE, '--encoding', 'iso-8859-2', '--dry-run']);
 
   expect([status, stdout]).toEqual([0, '1. When was Łódź Looms founded?\n']);

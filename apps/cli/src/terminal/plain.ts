@@ -1,3 +1,5 @@
+import { oneLine as collapseSpaces } from '@footnote/research/render/escape';
+
 /** What could move the cursor, restyle the terminal or reorder the text: all but tabs and line feeds. */
 const CONTROLS = /(?![\t\n])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
 
@@ -7,7 +9,7 @@ export function plain(text: string): string {
 }
 
 export function oneLine(text: string): string {
-  return plain(text.replace(/\s+/g, ' ')).trim();
+  return plain(collapseSpaces(text));
 }
 
 /** The same JSON value, with the controls that JSON allows in a string escaped too. */
