@@ -12,7 +12,7 @@ export const FieldSpec = z.object({
 });
 export type FieldSpec = z.infer<typeof FieldSpec>;
 
-export const BlankReason = z.enum(['not_found', 'sources_conflict', 'search_blocked', 'pages_unreadable']);
+export const BlankReason = z.enum(['not_found', 'sources_conflict', 'search_blocked', 'pages_unreadable', 'no_model']);
 export type BlankReason = z.infer<typeof BlankReason>;
 
 const Scalar = z.union([z.string(), z.number(), z.boolean()]);

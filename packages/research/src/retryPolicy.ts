@@ -1,3 +1,6 @@
+import type { Failure } from './failure.ts';
+import type { SessionRecord } from './records.ts';
+
 const FIRST_DELAY_MS = 1_000;
 const LONGEST_DELAY_MS = 10_000;
 const JITTER = 0.2;
@@ -13,4 +16,27 @@ export function isLastAttempt(session: { attempts: number }): boolean {
 export function backoffMs(failures: number): number {
   const delay = Math.min(FIRST_DELAY_MS * 2 ** (failures - 1), LONGEST_DELAY_MS);
   return Math.round(delay * (1 - JITTER * Math.random()));
+}
+
+export type Remedy = { type: 'retry' | 'wait'; delayMs: number } | { type: 'pauseBatch' | 'fail' };
+
+/** What is done about a failed step. `outageWaitMs` holds for a session that has no limit of its own. */
+export function remedyFor(session: SessionRecord, { kind, options }: Failure, outageWaitMs: number): Remedy {
+  // A cause that would fail every row pauses the batch instead.
+  const givingUp: Remedy = { type: session.batchId === null ? 'fail' : 'pauseBatch' };
+  if (kind === 'unavailable') {
+    const waitedMs = session.waitingSince ? Math.max(0, Date.now() - Date.parse(session.waitingSince)) : 0;
+    const leftMs = (session.outageWaitMs ?? outageWaitMs) - waitedMs;
+    // Pauses of 1, 2 and 4 s end after 1, 3 and 7 s, so the time waited tells how many failures there were.
+    const failures = Math.round(Math.log2(waitedMs / 1000 + 1)) + 1;
+    return leftMs > 0 ? { type: 'wait', delayMs: Math.min(backoffMs(failures), leftMs) } : givingUp;
+  }
+  if (options.affectsAll) return givingUp;
+  if (kind === 'permanent' || isLastAttempt(session)) return { type: 'fail' };
+  return { type: 'retry', delayMs: backoffMs(session.attempts + 1) };
+}
+
+/** Whether throwing this would fail the session. A stage knows only the session's own limit on an outage. */
+export function wouldEndSession(session: SessionRecord, failure: Failure): boolean {
+  return remedyFor(session, failure, Infinity).type === 'fail';
 }

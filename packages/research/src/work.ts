@@ -55,7 +55,7 @@ export interface Work {
   /** Results that were unreadable, or copies of another page. */
   skipped: string[];
   /** What kept the last iteration from looking further. */
-  obstacle?: Extract<BlankReason, 'search_blocked' | 'pages_unreadable'>;
+  obstacle?: Extract<BlankReason, 'search_blocked' | 'pages_unreadable' | 'no_model'>;
   /** What a follow-up starts from. */
   parent?: { question: string; findings: Finding[]; pages: string[] };
 }

@@ -1,5 +1,7 @@
-import { backoffMs } from '@footnote/research/retryPolicy';
+import { Failure } from '@footnote/research/failure';
+import { backoffMs, remedyFor } from '@footnote/research/retryPolicy';
 import { expect, test } from '@jest/globals';
+import { sessionFor } from './support/world.ts';
 
 test.each([
   [1, 1000],
@@ -9,4 +11,20 @@ test.each([
 ])('failure %i is followed by a pause of at most %i ms, and not much less', (failures, longest) => {
   expect(backoffMs(failures)).toBeLessThanOrEqual(longest);
   expect(backoffMs(failures)).toBeGreaterThanOrEqual(longest * 0.8);
+});
+
+const longAgo = '2020-01-01T00:00:00.000Z';
+
+test.each([
+  ['transient', {}, {}, 'retry'],
+  ['transient', {}, { attempts: 3 }, 'fail'],
+  ['permanent', {}, { batchId: 'b' }, 'fail'],
+  ['permanent', { affectsAll: true }, {}, 'fail'],
+  ['permanent', { affectsAll: true }, { batchId: 'b' }, 'pauseBatch'],
+  ['unavailable', {}, { attempts: 3 }, 'wait'],
+  ['unavailable', {}, { outageWaitMs: 0 }, 'fail'],
+  ['unavailable', {}, { waitingSince: longAgo }, 'fail'],
+  ['unavailable', {}, { waitingSince: longAgo, batchId: 'b' }, 'pauseBatch'],
+])('a failure that is %s %j, in a session with %j, means: %s', (kind, options, state, type) => {
+  expect(remedyFor(sessionFor('Why?', state), new Failure(kind, 'code', 'Message', options), 60_000).type).toBe(type);
 });

@@ -40,6 +40,10 @@ describe('the subject of a row', () => {
   });
 });
 
+function timingOut() {
+  throw new Failure('transient', 'model_timeout', 'No reply');
+}
+
 describe('fields', () => {
   const field = (name, type = 'string', more = {}) => ({ name, type, list: false, ...more });
 
@@ -140,6 +144,21 @@ describe('fields', () => {
     expect(fields.chief_executive).toEqual({ value: 'Ida Rook', citations: [2] });
     expect(log.searches[1]).toBe('Acme Tools chief executive');
     expect(log.requests[1].schema.properties.fields.required).toEqual(['chief_executive']);
+  });
+
+  test.each([
+    ['there is none', null, {}],
+    ['it keeps timing out', timingOut, { attempts: 3 }],
+  ])('a blank says no_model when %s', async (_, reply, state) => {
+    const { fields } = await world({ reply }).ask('When was Acme Tools founded?', { fieldSpecs: specs, ...state });
+    expect(fields.founded).toEqual({ value: null, citations: [], reason: 'no_model' });
+  });
+
+  test('a model that stops answering keeps the values that it gave', async () => {
+    const reply = (request, call) => (call === 1 ? giving(values)(request) : timingOut());
+    const { ask } = world({ reply, ...later(() => ['board']) });
+    const { fields } = await ask('Tell me about Acme Tools', { fieldSpecs: specs, attempts: 3 });
+    expect(fields).toMatchObject({ founded: { value: 1998 }, chief_executive: { reason: 'no_model' } });
   });
 
   test.each([

@@ -4,13 +4,12 @@ import { asFailure, Failure } from '../failure.ts';
 import type { StageFunction } from '../ports.ts';
 import { Adviser } from '../prompts/adviser.ts';
 import type { SessionRecord } from '../records.ts';
-import { isLastAttempt } from '../retryPolicy.ts';
+import { isLastAttempt, wouldEndSession } from '../retryPolicy.ts';
 import { citedBy, hasEvidence, newTopic, openTopics } from '../work.ts';
 import { beginIteration, currentIteration, type Draft, draftOf, record } from './draft.ts';
 import { readTopic, showPassages } from './readTopic.ts';
 import { refine } from './refine.ts';
 import { planReport, summariseReport } from './report.ts';
-import { wouldEndSession } from './wouldEndSession.ts';
 
 /** Has the model read the new passages, then ends the session or sends it round again. */
 export const llmStage: StageFunction = async (session, { model }, call) => {
@@ -65,7 +64,10 @@ function salvage(session: SessionRecord, draft: Draft, failure: Failure): Sessio
     record(draft, [{ stage: 'llm', code, message }]);
     const answerMode = hasEvidence(draft.work) ? 'model' : 'quotes';
     if (canQuote) addQuotes(draft);
-    for (const topic of openTopics(draft.work)) topic.state = 'interrupted';
+    for (const topic of openTopics(draft.work)) {
+      topic.state = 'interrupted';
+      draft.work.obstacle = 'no_model';
+    }
     return { ...finish(draft, []), answerMode };
   }
 
@@ -79,6 +81,7 @@ function salvage(session: SessionRecord, draft: Draft, failure: Failure): Sessio
 
 function answerWithQuotes(draft: Draft): SessionRecord {
   addQuotes(draft);
+  draft.work.obstacle = 'no_model';
   return { ...finish(draft, []), answerMode: 'quotes' };
 }
 

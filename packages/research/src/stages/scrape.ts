@@ -3,12 +3,12 @@ import { type IndexedPage, indexPage } from '../passages/indexPage.ts';
 import { Pacer } from '../passages/pacer.ts';
 import { isCovered } from '../passages/rankSentences.ts';
 import type { Page, StageFunction } from '../ports.ts';
+import { wouldEndSession } from '../retryPolicy.ts';
 import { openTopics } from '../work.ts';
 import { currentIteration, type Draft, draftOf, pagesSoFar, record } from './draft.ts';
 import { offerPassages } from './offerPassages.ts';
 import { asErrors, cutShort, networkOutage, noReadablePage } from './readingFailure.ts';
 import { Shelf } from './shelf.ts';
-import { wouldEndSession } from './wouldEndSession.ts';
 
 /** How many new pages a topic reads. */
 const PAGES = { atFirst: 5, topUp: 10, later: 20, laterInReport: 10 };

@@ -1,8 +1,8 @@
 import { asFailure, type Failure } from '../failure.ts';
 import type { SearchAnswer, StageFunction } from '../ports.ts';
+import { wouldEndSession } from '../retryPolicy.ts';
 import { hasEvidence, openTopics } from '../work.ts';
 import { beginIteration, type Draft, draftOf, record } from './draft.ts';
-import { wouldEndSession } from './wouldEndSession.ts';
 
 /** Runs the open topics' queries, and lines up their results for reading. */
 export const searchStage: StageFunction = async (session, { searcher }, call) => {

@@ -24,6 +24,7 @@ const BLANK_REASONS: Record<BlankReason, string> = {
   sources_conflict: 'sources conflict',
   search_blocked: 'search blocked',
   pages_unreadable: 'pages unreadable',
+  no_model: 'no model',
 };
 
 /** The input's columns; the answer and each field with its source and quote; then status, outcome and reason. */
