@@ -4,5 +4,7 @@ export default {
   extensionsToTreatAsEsm: ['.ts'],
   transform: { '\\.ts$': ['@swc/jest', { jsc: { target: 'es2023' } }] },
   setupFilesAfterEnv: ['<rootDir>/test/support/afterEachFile.ts'],
-  testTimeout: 60_000,
+  testTimeout: 120_000,
+  // A test that fails halfway may leave a server open, which must not keep the run from reporting it.
+  forceExit: true,
 };

@@ -31,6 +31,8 @@ process.on('exit', () => {
   removeFolders();
 });
 
+for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(1));
+
 export function scratchFolder(): string {
   const folder = mkdtempSync(join(tmpdir(), 'footnote-test-'));
   folders.add(folder);

@@ -23,7 +23,9 @@ const actions = [
   'retry',
 ];
 const history = fc.array(fc.tuple(fc.constantFrom(...actions), fc.nat()), { minLength: 30, maxLength: 150 });
-const settle = () => new Promise(setImmediate);
+const turn = () => new Promise(setImmediate);
+// A step writes up to three times, each in its own turn of the event loop.
+const settle = () => turn().then(turn).then(turn).then(turn);
 
 test('under any order of duplicate, late and lost deliveries, each session ends with each step stored once', async () => {
   const store = openStore();

@@ -107,10 +107,11 @@ async function store(runtime: Runtime, draft: BatchDraft): Promise<boolean> {
 
 /** Two requests with one id store one batch: the second waits for the first. */
 async function storeOnce(runtime: Runtime, draft: BatchDraft, id: string): Promise<BatchRecord> {
-  for (const deadline = Date.now() + TWIN_WAIT_MS; Date.now() < deadline; ) {
+  for (const deadline = Date.now() + TWIN_WAIT_MS; Date.now() < deadline; await sleep(100)) {
     const stored = await runtime.store.batches.get(id);
     if (stored && stored.phase !== 'staging') return runtime.adopt(id).then(() => stored);
-    if (stored || !(await store(runtime, { ...draft, batch: { ...draft.batch, id } }))) await sleep(100);
+    if (!stored && (await store(runtime, { ...draft, batch: { ...draft.batch, id } })))
+      return findBatch(runtime.store, id);
   }
   throw new Refusal('conflict', 'The same batch is still being stored by another request. Try again shortly.');
 }

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Batch } from '@footnote/research/batch';
+import { gathering } from '@footnote/research/gathering';
 import { batchView, sessionView } from '@footnote/research/lifecycle/views';
 import type { Session } from '@footnote/research/session';
 import { hasEnded } from '@footnote/research/state';
@@ -18,22 +19,12 @@ const versionOf = (mark: SessionMark | undefined) => mark && `${mark.step} ${mar
 export type Watching = ReturnType<typeof createWatching>;
 
 export function createWatching(store: Store) {
-  let nextPoll: { ids: Set<string>; marks: Promise<Map<string, SessionMark>> } | null = null;
-
-  /** All the sessions being watched share one query. */
-  async function polled(id: string): Promise<SessionMark | undefined> {
-    if (!nextPoll) {
-      const ids = new Set<string>();
-      const marks = sleep(SESSION_POLL_MS).then(async () => {
-        nextPoll = null;
-        const found = await store.sessions.marks({ ids: [...ids] }, { limit: ids.size });
-        return new Map(found.map((mark) => [mark.id, mark]));
-      });
-      nextPoll = { ids, marks };
-    }
-    nextPoll.ids.add(id);
-    return (await nextPoll.marks).get(id);
-  }
+  // All the sessions being watched share one query.
+  const poll = gathering(
+    (ids: string[]) => store.sessions.marks({ ids }, { limit: ids.length }),
+    () => sleep(SESSION_POLL_MS),
+  );
+  const polled = async (id: string) => (await poll(id)).find((mark) => mark.id === id);
 
   return {
     /** The session now and after each change, until it ends. */

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
-import { setImmediate } from 'node:timers/promises';
+import { gathering } from '@footnote/research/gathering';
 import type { Remember } from '@footnote/research/ports';
 import type { CacheEntry, CacheStore } from '@footnote/research/store';
 import { untilAborted } from '@footnote/research/untilAborted';
@@ -32,26 +32,10 @@ const MAX_ENTRY_CHARS = 5_000_000;
 /** RFC 9309 allows a robots.txt to be kept this long. */
 const ROBOTS_LIFETIME_MS = 24 * 3_600_000;
 
-/** Gathers the items of one turn of the event loop into one call: a scrape asks for twenty pages at once. */
-function gathering<Item, Result>(send: (items: Item[]) => Promise<Result>): (item: Item) => Promise<Result> {
-  let open: { items: Item[]; result: Promise<Result> } | null = null;
-  return (item) => {
-    if (!open) {
-      const items: Item[] = [];
-      const result = setImmediate().then(() => {
-        open = null;
-        return send(items);
-      });
-      open = { items, result };
-    }
-    open.items.push(item);
-    return open.result;
-  };
-}
-
 /** The store's cache as `Remember`. A cache that fails only costs the work that it would have saved. */
 export function sharedCache({ cache, lifetimeMs, onLookup, onError }: SharedCacheOptions) {
   const flights = new Map<string, Flight>();
+  // A scrape asks for twenty pages at once.
   const read = gathering((keys: string[]) =>
     cache.get(keys).catch((error: unknown): CacheEntry[] => {
       onError(error);

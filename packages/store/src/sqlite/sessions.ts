@@ -1,3 +1,4 @@
+import { gathering } from '@footnote/research/gathering';
 import type { SessionHead, SessionRecord } from '@footnote/research/records';
 import type { State } from '@footnote/research/session';
 import { stateOf } from '@footnote/research/state';
@@ -17,6 +18,8 @@ export const sessionsSchema = `
   CREATE INDEX IF NOT EXISTS sessions_by_state ON sessions (state, id);
   CREATE INDEX IF NOT EXISTS sessions_with_webhook ON sessions (id) WHERE webhook_due_at IS NOT NULL`;
 
+const REPLACE =
+  'UPDATE sessions SET state = ?, step = ?, webhook_due_at = ?, head = ?, trail = ? WHERE id = ? AND step = ?';
 const MARK = `json_object(${markFields.map((field) => `'${field}', head -> '${field}'`).join(', ')})`;
 
 function changingColumns(session: SessionRecord): Value[] {
@@ -58,6 +61,11 @@ export function sqliteSessions(sql: Sql): SessionStore {
     return sql.all<Row>(`${union} ${order.clause}`, [...parts.flatMap((part) => part.values), ...order.values]);
   }
 
+  // Steps that end together share one transaction, and so one wait for the disk.
+  const replaceTogether = gathering((writes: Value[][]) =>
+    sql.transaction(() => writes.filter((write) => sql.run(REPLACE, write) === 1)),
+  );
+
   return {
     async insert(sessions) {
       const insert = 'INSERT INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING';
@@ -73,9 +81,8 @@ export function sqliteSessions(sql: Sql): SessionStore {
       return row ? recordOf(row) : null;
     },
     async replace(session, step) {
-      const update =
-        'UPDATE sessions SET state = ?, step = ?, webhook_due_at = ?, head = ?, trail = ? WHERE id = ? AND step = ?';
-      return sql.run(update, [...changingColumns(session), session.id, step]) === 1;
+      const write = [...changingColumns(session), session.id, step];
+      return (await replaceTogether(write)).includes(write);
     },
     async patch(filter, { iterations, work, ...changes }) {
       const head = setting("json_set(head, '$.step', step + 1)", { ...changes, updatedAt: new Date().toISOString() });
