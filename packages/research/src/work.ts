@@ -7,6 +7,8 @@ export interface Passage extends Citation {
   section?: string;
   /** The question's terms that its page holds anywhere: a statement may name what the passage calls "it". */
   pageTerms?: string[];
+  /** Whom its place on the page makes it about, where that is not the subject. */
+  otherOwner?: string;
   /** How much of the question it covers, from 0 to 1. */
   relevance?: number;
 }

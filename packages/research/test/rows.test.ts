@@ -99,6 +99,30 @@ describe('fields', () => {
     expect([fields.x, outcome]).toEqual([{ value: null, citations: [], reason: 'not_found' }, 'not_found']);
   });
 
+  const facts = {
+    acme: {
+      title: 'Acme Tools',
+      text: 'Acme Tools, a French firm of 1998, made $1.5 million. Its founder was born on 4 September 1961. See acme.com.',
+    },
+  };
+
+  test.each([
+    ['date', 'September 4, 1961', '1961-09-04'],
+    ['date', '1998-09-04', null],
+    ['date', '04/09/1961', null],
+    ['boolean', 'Yes', true],
+    ['number', '$1.5 million', 1_500_000],
+    ['string', '5 million', null],
+    ['string', '€1.5 million', null],
+    ['string', 'France', 'France'],
+    ['string', 'https://www.acme.com/', 'https://www.acme.com/'],
+    ['string', 'acme.com/tools', null],
+    ['string', 'founder@acme.com', null],
+  ])('a %s given as %j is %j', async (type, given, value) => {
+    const { fields } = await row([field('x', type)], [['x', given, 'French']], { web: facts });
+    expect(fields.x.value).toBe(value);
+  });
+
   test('a value that cites the wrong passage is pointed at the right one', async () => {
     const { fields, citations } = await row([field('founded', 'integer')], [['founded', 1998, '1,200']]);
     expect(fields.founded.value).toBe(1998);

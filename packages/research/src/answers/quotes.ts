@@ -1,8 +1,10 @@
 import { shareOfNames } from '../evidence/relevance.ts';
+import { namesSubject } from '../evidence/subject.ts';
 import { shareFound, termsOf } from '../language/terms.ts';
 import { withoutMarks } from '../prompts/withoutMarks.ts';
 import { oneLine } from '../render/escape.ts';
-import { type Finding, type Passage, passagesNumbered, type Topic, type Work } from '../work.ts';
+import type { Draft } from '../stages/draft.ts';
+import { type Finding, type Passage, passagesNumbered, type Topic } from '../work.ts';
 
 const ANSWER_CHARS = 1_500;
 const MOST_QUOTES = 5;
@@ -15,8 +17,10 @@ const MOST_NAMES = 0.6;
 const NEAR_THE_BEST = 0.55;
 
 /** The few best passages as findings, or none if even the best has little to do with the question. */
-export function quotesFor(work: Work, topic: Topic): Finding[] {
-  const passages = passagesNumbered(work, topic.offered);
+export function quotesFor({ work, subject }: Draft, topic: Topic): Finding[] {
+  const passages = passagesNumbered(work, topic.offered).filter(
+    ({ otherOwner, excerpt }) => !subject || !otherOwner || namesSubject(excerpt, subject),
+  );
   const relevanceOf = ({ relevance = 0 }: Passage) => relevance;
   const isRelevant = (passage: Passage) =>
     relevanceOf(passage) >=

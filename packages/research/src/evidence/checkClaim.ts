@@ -4,9 +4,11 @@ import { shareFound, termsOf, wordsOf } from '../language/terms.ts';
 import { withoutMarks } from '../prompts/withoutMarks.ts';
 import { oneLine } from '../render/escape.ts';
 import type { Claim, Scalar } from '../work.ts';
+import { addressesIn } from './addresses.ts';
 import { Assertion } from './assertion.ts';
-import { citedSources, type Evidence, numbersOf } from './checkFinding.ts';
-import { hasDate } from './dates.ts';
+import { citedSources, type Evidence, MOST_CITATIONS, numbersOf } from './checkFinding.ts';
+import { hasDate, isoDateOf } from './dates.ts';
+import { isAboutAnother } from './otherSubject.ts';
 import { bearsOut, bearsOutSign, quantitiesIn } from './quantities.ts';
 import type { Source } from './source.ts';
 
@@ -18,10 +20,15 @@ const LEAST_VALUE_TERMS = 0.6;
 export function checkClaim(
   spec: FieldSpec,
   given: { value: unknown; passages: number[] },
-  evidence: Evidence,
+  shown: Evidence,
 ): Claim | null {
   const value = typed(spec, given.value);
   if (value === null) return null;
+  const asked = { ...shown, question: `${shown.question} ${fieldWords(spec)}` };
+  const evidence = {
+    ...shown,
+    sources: shown.sources.filter((source) => !isAboutAnother(source, String(value), asked)),
+  };
   const cited = citedSources(given.passages, evidence);
   const states = stating(spec, value, evidence);
   let support = cited.filter(states);
@@ -31,7 +38,7 @@ export function checkClaim(
     const isOnTopic = ({ terms }: Source) => spec.type === 'string' || shareFound(termsOf(fieldWords(spec)), terms) > 0;
     support = evidence.sources.filter((source) => states(source) && isOnTopic(source)).slice(0, 1);
   }
-  return support.length > 0 ? { field: spec.name, value, passages: numbersOf(support) } : null;
+  return support.length > 0 ? { field: spec.name, value, passages: numbersOf(support.slice(0, MOST_CITATIONS)) } : null;
 }
 
 /** What a field is called and means, as words to search with. */
@@ -47,9 +54,9 @@ function typed(spec: FieldSpec, given: unknown): Scalar | null {
     case 'string':
       return wordsOf(text).length > 0 && !NO_VALUE.test(text) ? text : null;
     case 'date':
-      return ISO_DATE.test(text) ? text : null;
+      return ISO_DATE.test(text) ? text : isoDateOf(text);
     case 'boolean':
-      return /^(?:true|false)$/i.test(text) ? text.toLowerCase() === 'true' : null;
+      return /^(?:true|yes|false|no)$/i.test(text) ? /^[ty]/i.test(text) : null;
     default: {
       const number = typeof given === 'number' ? given : numberIn(text);
       return (spec.type === 'integer' ? Number.isSafeInteger(number) : Number.isFinite(number)) ? number : null;
@@ -70,13 +77,15 @@ function stating(spec: FieldSpec, value: Scalar, evidence: Evidence): (source: S
       bearsOut(figures, [{ value: Math.abs(value), slack: 0 }]) && bearsOutSign(text, String(value));
   if (spec.type === 'date') {
     const [year = 0, month, day = null] = value.split('-').map(Number);
-    return ({ figures, inContext }) => figures.includes(year) && (!month || hasDate(inContext, [{ month, day }]));
+    return ({ figures, inContext }) => figures.includes(year) && (!month || hasDate(inContext, [{ year, month, day }]));
   }
+  const [address] = addressesIn(value);
+  if (address && !value.includes(' ')) return (source) => source.hasAddress(address);
   // The question is left out: a value that only repeats it must still be in the passage.
   const assertion = new Assertion(value, '', null);
   return (source) => {
     const isWordForWord = ` ${wordsOf(source.text).join(' ')} `.includes(` ${wordsOf(value).join(' ')} `);
-    if (isWordForWord) return true;
+    if (isWordForWord) return assertion.hasFiguresIn([source]) || !assertion.hasFigures;
     if (assertion.terms.length === 0) return false;
     const isTranslated = guessLanguage(value) === evidence.language && source.isForeignTo(evidence.language);
     const hasWording =

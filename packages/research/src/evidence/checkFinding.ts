@@ -1,13 +1,17 @@
 import { shareFound, wordsOf } from '../language/terms.ts';
-import { withoutMarks } from '../prompts/withoutMarks.ts';
+import { LIST_ITEM } from '../passages/sentences.ts';
 import { oneLine } from '../render/escape.ts';
 import type { Finding } from '../work.ts';
 import { Assertion } from './assertion.ts';
+import { bareStatement, saysNothing } from './bareStatement.ts';
+import { isAboutAnother } from './otherSubject.ts';
 import type { Source } from './source.ts';
 
 /** What statements are checked against. */
 export interface Evidence {
   question: string;
+  /** What a templated row is about. */
+  subject: string | null;
   /** The language that the answer should be in, where it is known. */
   language: string | null;
   /** The passages that were in the prompt. */
@@ -17,39 +21,50 @@ export interface Evidence {
 /** A passage that the model did not cite must share this much of a statement's wording to be cited for it. */
 const REPOINT_TERMS = 0.5;
 const CORROBORATING_TERMS = 0.5;
-const MOST_CITATIONS = 4;
+/** Unless more are needed to bear a statement out. */
+export const MOST_CITATIONS = 4;
 /** Shorter text may be in a passage by chance. */
 const SHORTEST_COPY = 25;
+const UNSPACED_END = /[。！？\p{sc=Thai}]$/u;
 
 export function citedSources(numbers: number[], { sources }: Evidence): Source[] {
   return sources.filter(({ passage }) => numbers.includes(passage.index));
 }
 
 export function numbersOf(sources: Source[]): number[] {
-  return sources.slice(0, MOST_CITATIONS).map(({ passage }) => passage.index);
+  return sources.map(({ passage }) => passage.index);
 }
 
 /** The finding with the passages that bear it out, which may be others than it cited; or null if none do. */
-export function checkFinding(finding: Finding, evidence: Evidence): Finding | null {
-  const statement = oneLine(withoutMarks(finding.statement));
+export function checkFinding(finding: Finding, given: Evidence): Finding | null {
+  const statement = bareStatement(finding.statement, given.sources);
   if (!/[\p{L}\p{N}]/u.test(statement)) return null;
-  const cited = citedSources(finding.passages, evidence);
-  const copies = (source: Source) => statement.length >= SHORTEST_COPY && oneLine(source.text).includes(statement);
-  if (cited.length === 1 && cited.every(copies)) return { statement, passages: numbersOf(cited) };
+  const sources = given.sources.filter((source) => !isAboutAnother(source, statement, given));
+  const cited = citedSources(finding.passages, { ...given, sources });
+  const original = [...cited, ...sources].find((source) => isCopied(statement, source));
+  if (original && (cited.length === 1 || !cited.includes(original)))
+    return { statement, passages: numbersOf([original]) };
+  if (!original && (saysNothing(statement) || onlyEchoes(statement, given.question))) return null;
 
-  if (onlyEchoes(statement, evidence.question) && !evidence.sources.some(copies)) return null;
-
-  const assertion = new Assertion(statement, evidence.question, evidence.language);
-  const original = cited.some(copies) ? undefined : evidence.sources.find(copies);
-  const support = original ? [original] : findSupport(assertion, cited, evidence.sources);
+  const assertion = new Assertion(statement, given.question, given.language);
+  const support = findSupport(assertion, cited, sources) ?? (original ? [original] : null);
   return support && { statement, passages: numbersOf(support) };
+}
+
+/** Word for word, up to the end of a sentence. A copy that stops short may have lost its "million". */
+function isCopied(statement: string, source: Source): boolean {
+  const text = `${oneLine(source.text)} `;
+  const ending = /\p{Sentence_Terminal}$/u.test(statement)
+    ? text.includes(`${statement} `)
+    : text.endsWith(`${statement} `);
+  return statement.length >= SHORTEST_COPY && (ending || (UNSPACED_END.test(statement) && text.includes(statement)));
 }
 
 /** A statement that broke off, or repeats the question. Only a yes or no, or a choice, needs no word of its own. */
 function onlyEchoes(statement: string, question: string): boolean {
   const isOpenQuestion =
     /\b(?:who|what|when|where|why|how|which)\b/i.test(question) && !/\b(?:or|and)\b/i.test(question);
-  const known = new Set([...wordsOf(question), 'a', 'an', 'the', 'is', 'are', 'was', 'were', 'of', 'in', 'by']);
+  const known = new Set([...wordsOf(question), ...'a an the is are was were of in by yes no'.split(' ')]);
   return isOpenQuestion && shareFound(wordsOf(statement), known) === 1;
 }
 
@@ -72,7 +87,15 @@ function findSupport(assertion: Assertion, cited: Source[], all: Source[]): Sour
   const bridge = others.find(
     (source) => cited.some((other) => other.isLinkedTo(source)) && assertion.isSupportedBy([...cited, source]),
   );
-  return bridge ? withoutIdle(assertion, byOverlap([...cited, bridge])) : null;
+  if (bridge) return withoutIdle(assertion, byOverlap([...cited, bridge]));
+
+  // Each item of a list is a passage, and a statement may name more of them than it can cite.
+  const isBeside = ({ passage: a }: Source, { passage: b }: Source) =>
+    a.sourceUrl === b.sourceUrl && a.section === b.section;
+  const items = others.filter(
+    (source) => LIST_ITEM.test(source.text) && cited.some((other) => isBeside(source, other)),
+  );
+  return assertion.isSupportedBy([...cited, ...items]) ? withoutIdle(assertion, byOverlap([...cited, ...items])) : null;
 }
 
 /** Small models cite everything in sight. Keeps the passages that add to the statement, agree, or lead to those. */
@@ -87,7 +110,8 @@ function withoutIdle(assertion: Assertion, cited: Source[]): Source[] {
     new Set(uncovered.filter((term) => source.terms.has(term))).size > 1 ||
     (shareFound(assertion.terms, source.terms) >= CORROBORATING_TERMS && assertion.isSupportedBy([source])) ||
     needed.some((other) => leadsTo(source, other));
-  return [...needed, ...cited.filter((source) => !needed.includes(source) && helps(source))];
+  const helpful = cited.filter((source) => !needed.includes(source) && helps(source));
+  return [...needed, ...helpful].slice(0, Math.max(needed.length, MOST_CITATIONS));
 }
 
 function leadsTo(source: Source, other: Source): boolean {

@@ -1,5 +1,6 @@
-import { shareFound, termsOf } from '../language/terms.ts';
+import { shareFound } from '../language/terms.ts';
 import type { Finding } from '../work.ts';
+import { claimedTerms } from './assertion.ts';
 import { bearsOut, figuresIn, quantitiesIn } from './quantities.ts';
 
 const SAME_WORDING = 0.75;
@@ -10,7 +11,7 @@ const SAME_WORDING = 0.75;
  */
 export function disagree(a: Finding, b: Finding): boolean {
   if (a.passages.some((number) => b.passages.includes(number))) return false;
-  const wording = ({ statement }: Finding) => new Set(termsOf(statement).filter((term) => !/^\d/.test(term)));
+  const wording = ({ statement }: Finding) => new Set(claimedTerms(statement).filter((term) => !/^\d/.test(term)));
   const [first, second] = [wording(a), wording(b)];
   if (Math.min(shareFound(first, second), shareFound(second, first)) < SAME_WORDING) return false;
   return differsInOneFigure(a, b) && differsInOneFigure(b, a) && sameNames(a, second) && sameNames(b, first);
@@ -22,5 +23,5 @@ function differsInOneFigure(finding: Finding, other: Finding): boolean {
 }
 
 function sameNames({ statement }: Finding, otherTerms: Set<string>): boolean {
-  return shareFound(termsOf(statement.match(/\p{Lu}\p{L}*/gu)?.join(' ') ?? ''), otherTerms) === 1;
+  return shareFound(claimedTerms(statement.match(/\p{Lu}\p{L}*/gu)?.join(' ') ?? ''), otherTerms) === 1;
 }

@@ -1,8 +1,10 @@
-import { shareFound, termsOf, wordsOf } from '../language/terms.ts';
+import { fold, shareFound, termsOf, wordsOf } from '../language/terms.ts';
 import type { Claim, Finding, Scalar } from '../work.ts';
 
 const SAME_MATTER = 0.5;
 const RESTATED = 0.8;
+/** Words that make a value another, rather than a fuller form of it. */
+const REVERSING = /^(?:not?|non|former|ex|new|north|south|east|west|thousand|million|billion)$/;
 
 /**
  * Adds findings to the earlier ones. One takes the place of an earlier finding that it restates, or of the one
@@ -27,13 +29,16 @@ export function mergeFindings(earlier: Finding[], later: Finding[], outdated?: F
   return merged;
 }
 
-/** Adds values to the earlier ones. "Jo Smith" and "Dr Jo Smith" are one value, as are 1998 and 1998-09-04. */
-export function mergeClaims(earlier: Claim[], later: Claim[], isList: (field: string) => boolean): Claim[] {
+/**
+ * Adds values to the earlier ones. "Jo Smith" and "Dr Jo Smith" are one value, as are 1998 and 1998-09-04;
+ * but not in a field whose values are `exact`, as a list's items and an enum's choices are.
+ */
+export function mergeClaims(earlier: Claim[], later: Claim[], isExact: (field: string) => boolean): Claim[] {
   const merged = [...earlier];
   for (const claim of later) {
     const agrees = ({ field, value }: Claim) =>
       field === claim.field &&
-      (isList(field)
+      (isExact(field)
         ? contains(value, claim.value) && contains(claim.value, value)
         : contains(value, claim.value) || contains(claim.value, value));
     const same = merged.find(agrees);
@@ -48,12 +53,14 @@ export function mergeClaims(earlier: Claim[], later: Claim[], isList: (field: st
 
 function contains(whole: Scalar, part: Scalar): boolean {
   if (typeof whole !== 'string' || typeof part !== 'string') return whole === part;
+  if (/^\d{4}-\d\d(?:-\d\d)?$/.test(whole)) return `${whole}-`.startsWith(`${part}-`);
   const pieces = (text: string) =>
-    text
-      .toLowerCase()
-      .split(/[\s,.-]+/)
+    fold(text)
+      .split(/[\s-]+|[,.](?!\d)/)
       .filter(Boolean);
-  return /^\d{4}-/.test(whole) ? whole.startsWith(part) : shareFound(pieces(part), new Set(pieces(whole))) === 1;
+  const [all, some] = [pieces(whole), pieces(part)];
+  const reverses = all.some((piece) => REVERSING.test(piece) && !some.includes(piece));
+  return !reverses && shareFound(some, new Set(all)) === 1;
 }
 
 function union(a: number[], b: number[]): number[] {

@@ -13,9 +13,8 @@ const OPENERS = new Set(
   instead just last late later least less like long meanwhile more most near neither never next no none nor not note
   nothing now often once one only other others otherwise out over overall part people per prior rather recent research
   roughly several since so still though through throughout thus today together total two under unlike until up upon
-  use whereas within without work yes yet cost data growth price profit revenue staff turnover mr mrs ms dr prof`.split(
-    /\s+/,
-  ),
+  use whereas within without work yes yet cost data growth price profit revenue staff turnover mr mrs ms dr prof
+  born built known made led held named used sold sales shares income prices reports studies experts`.split(/\s+/),
 );
 const COMMON_ENDING =
   /(?:ly|ing|ed|tion|sion|ment|ness|ity|ance|ence|ship|ous|ive|able|ists|ers|ors|ents|ants|ions|ies|ces|ials)$/;

@@ -16,6 +16,8 @@ const TOKEN = new RegExp(
   String.raw`${NUMERAL}|[百千]万|\p{sc=Han}|[만억]|ล้าน|แสน|หมื่น|พัน|(?:(?!\p{sc=Han})[\p{L}\p{M}])+|[^\s-]`,
   'gu',
 );
+const TABLE_SCALE =
+  /\((?:[^()\d]{0,20}(?:[ $€£]))?(thousand|million|billion|bn|mn|(?<=[$€£] ?)[mk])s?\b[^()\d]{0,20}\)|\bin (thousand|million|billion)s\b/i;
 const NEGATIVE = /(?:^|[\s(])[-−–][$€£]?\d/;
 const MEANS_NEGATIVE =
   /\b(?:minus|negative|below|loss|lost|deficit|fell|down|declin|decreas|drop|shr[au]nk|south|west|BCE?\b)|°\s?[SW]\b/i;
@@ -51,6 +53,14 @@ function quantitiesOf(tokens: string[], valueOfWord: (word: string) => number | 
       value: value * factor,
       slack: factor > 1 ? factor / 10 ** decimals / 2 : 0,
     }));
+    // "The 1990s" is any of ten years.
+    if (/^\d{3}0$/.test(token) && tokens[at + 1] === 's') scaled.push({ value: Number(token) + 4.5, slack: 4.5 });
+    // 1億2000万 is one number.
+    const [larger] = /^[万萬亿億兆만억]$/.test(tokens[at - 1] ?? '') ? (quantities.at(-1) ?? []) : [];
+    if (larger && scaled[0] && scaled[0].value < larger.slack * 2) {
+      quantities.splice(-1, 1, [{ ...scaled[0], value: larger.value + scaled[0].value }]);
+      continue;
+    }
     quantities.push(isCertain ? scaled : [...scaled, ...plain.map(({ value }) => ({ value, slack: 0 }))]);
   }
   return quantities;
@@ -92,7 +102,15 @@ export function figuresIn(passage: string): number[] {
   }
   for (const [, century, , year] of passage.matchAll(/\b(\d\d)(\d\d)[–/-](\d\d)\b(?!-)/g))
     numbers.push(Number(`${century}${year}`));
+  const inTable = scaleOfTable(passage);
+  if (inTable) numbers.push(...numbers.map((number) => number * inTable));
   return [...numbers, ...datesIn(passage).flatMap((date) => date.flatMap(({ day }) => day ?? []))];
+}
+
+/** A table gives its scale once: "Revenue ($ million)", or "in thousands". */
+function scaleOfTable(passage: string): number | undefined {
+  const [, inBrackets, afterIn] = TABLE_SCALE.exec(passage) ?? [];
+  return scales.get((inBrackets ?? afterIn ?? '').toLowerCase());
 }
 
 export function bearsOut(figures: number[], quantity: Quantity): boolean {

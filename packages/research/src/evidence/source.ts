@@ -2,10 +2,12 @@ import { guessLanguage } from '../language/guessLanguage.ts';
 import { termsOf, titleTermsOf, wordsOf } from '../language/terms.ts';
 import { withoutMarks } from '../prompts/withoutMarks.ts';
 import type { Passage } from '../work.ts';
+import { isGivenIn } from './addresses.ts';
+import { countryAliasesIn } from './countries.ts';
 import { namesIn } from './names.ts';
 import { figuresIn } from './quantities.ts';
 
-/** A passage as evidence: what it says, with its title and heading.  Each view is worked out on first use. */
+/** A passage as evidence: what it says, with its title and heading. Each view is worked out on first use. */
 export class Source {
   readonly text: string;
   readonly inContext: string;
@@ -19,7 +21,7 @@ export class Source {
   }
 
   get terms(): Set<string> {
-    this.#terms ??= new Set(termsOf(this.inContext));
+    this.#terms ??= new Set(termsOf(`${this.inContext} ${countryAliasesIn(this.inContext)}`));
     return this.#terms;
   }
 
@@ -27,6 +29,7 @@ export class Source {
   get words(): Set<string> {
     this.#words ??= new Set([
       ...wordsOf(this.inContext.replace(/\b(\p{Lu})\.(?=\p{Lu}\b)/gu, '$1')),
+      ...wordsOf(`${this.inContext.replace(/\d/g, ' ')} ${countryAliasesIn(this.inContext)}`),
       ...namesIn(this.inContext.replace(/ (?:of|and|for)\b/g, ''), 'en').flatMap((name) =>
         wordsOf(name.map((word) => word[0]).join('')),
       ),
@@ -37,6 +40,10 @@ export class Source {
   get figures(): number[] {
     this.#figures ??= figuresIn(this.inContext);
     return this.#figures;
+  }
+
+  hasAddress(address: string): boolean {
+    return isGivenIn(`${this.inContext} ${this.passage.sourceUrl}`, address);
   }
 
   /** Whether it is known to be in another language. Text that gives no hint is taken for English. */

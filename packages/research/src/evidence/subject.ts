@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { fold, wordsOf } from '../language/terms.ts';
 import type { Pacer } from '../passages/pacer.ts';
 import type { Page } from '../ports.ts';
@@ -16,9 +17,12 @@ const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Th
 // Between two words of a name: nothing, punctuation, a joining word or a middle initial.
 const GAP = String.raw`[^\p{L}\p{N}]{0,4}(?:(?:and|the|\p{L}\.) )?`;
 
+// Every sentence of a row's passages is held against the same subject.
+const patterns = new LRUCache<string, RegExp[]>({ max: 200, memoMethod: patternsOf });
+
 export function namesSubject(text: string, subject: string): boolean {
   const folded = fold(text);
-  return patternsOf(subject).every((pattern) => pattern.test(folded));
+  return patterns.memo(subject).every((pattern) => pattern.test(folded));
 }
 
 /** Whether a page names the subject, loosely: "Acme" does for "ACME Inc.". */
@@ -26,7 +30,7 @@ export async function pageNamesSubject(page: Page, subject: string, pacer: Pacer
   // A web address as the subject is also named by the page's own. A name is not: search pages echo it there.
   const address = /^\S+\.\p{L}{2,}(?:\/|$)/u.test(subject) ? page.url : '';
   const text = `${address}\n${page.title}\n${page.text}`;
-  let missing = patternsOf(subject);
+  let missing = patterns.memo(subject);
   for (let start = 0; start < text.length && missing.length > 0; start += SLICE_CHARS) {
     if (pacer.isDue()) await pacer.rest();
     const slice = fold(text.slice(start, start + SLICE_CHARS + OVERLAP_CHARS));

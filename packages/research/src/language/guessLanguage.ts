@@ -19,8 +19,10 @@ const PART_OF_A_NAME = /\b(?:Al|El|Las?|Los|Les?|De|Di|Del)(?= \p{Lu})|(?<=\p{Ll
  * the `expected` one.
  */
 export function guessLanguage(text: string, expected: string | null = null): string | null {
+  // Names in Latin letters, and figures, are at home in any script.
+  const { length } = text.replace(/\b[A-Z\d]\w* ?/g, '');
   for (const [language, letters] of SCRIPTS) {
-    if ((text.match(letters)?.length ?? 0) * 4 <= text.length) continue;
+    if ((text.match(letters)?.length ?? 0) * 4 <= length) continue;
     return language === 'zh' && /\p{sc=Hiragana}/u.test(text) ? 'ja' : language;
   }
   const words = wordsOf(text.replace(PART_OF_A_NAME, ''));

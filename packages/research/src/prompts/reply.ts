@@ -2,6 +2,8 @@ import { z } from 'zod';
 
 const STATEMENT_CHARS = 2_000;
 const MOST_ITEMS = 40;
+const START_OF_THINKING = /^\s*<(?:think|thinking|thought|reasoning)>/;
+const END_OF_THINKING = /<\/(?:think|thinking|thought|reasoning)>/;
 
 /** The items that fit `item`. One bad item does not cost the others. */
 function lenientList<T extends z.ZodType>(item: T) {
@@ -41,14 +43,32 @@ export type Reply = z.output<typeof Reply>;
 
 /** The reply in a model's text, or null. It may be wrapped in prose, a code fence or thinking, or be cut off. */
 export function parseReply(text: string, cutOff: boolean): Reply | null {
-  const answer = text.trimStart().startsWith('{') ? text : (text.split('</think>').at(-1) ?? '');
-  const json = answer.slice(Math.max(0, answer.indexOf('{')), answer.lastIndexOf('}') + 1);
+  const answer = text.trimStart().startsWith('{') ? text : (text.split(END_OF_THINKING).at(-1) ?? '');
+  // What is left of thinking that never ended is a draft at best.
+  if (START_OF_THINKING.test(answer)) return null;
+  const whole = answer.slice(Math.max(0, answer.indexOf('{')), answer.lastIndexOf('}') + 1);
   // Cut off among its findings or its fields, a reply still has those that it finished.
-  for (const ending of cutOff ? ['', ']}', ']}}'] : ['']) {
-    const parsed = Reply.safeParse(parseJson(json + ending));
+  const mended = cutOff ? [`${whole}]}`, `${whole}]}}`] : [];
+  for (const json of [whole, ...objectsIn(answer).reverse(), ...mended]) {
+    const parsed = Reply.safeParse(parseJson(json));
     if (parsed.success) return parsed.data;
   }
   return null;
+}
+
+/** The outermost pairs of braces: prose around a reply may have some of its own. */
+function objectsIn(text: string): string[] {
+  const objects: string[] = [];
+  let depth = 0;
+  let start = 0;
+  let isInString = false;
+  for (const { 0: mark, index } of text.matchAll(/\\.|["{}]/g)) {
+    if (mark === '"') isInString = depth > 0 && !isInString;
+    else if (isInString) continue;
+    else if (mark === '{' && depth++ === 0) start = index;
+    else if (mark === '}' && depth > 0 && --depth === 0) objects.push(text.slice(start, index + 1));
+  }
+  return objects;
 }
 
 function parseJson(text: string): unknown {

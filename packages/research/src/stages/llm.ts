@@ -59,7 +59,7 @@ function forgetUncitedPassages({ work }: Draft): void {
 function salvage(session: SessionRecord, draft: Draft, failure: Failure): SessionRecord {
   const { kind, code, message, options } = failure;
   const keepsTimingOut = code === 'model_timeout' && isLastAttempt(session);
-  const canQuote = keepsTimingOut && openTopics(draft.work).some((topic) => quotesFor(draft.work, topic).length > 0);
+  const canQuote = keepsTimingOut && openTopics(draft.work).some((topic) => quotesFor(draft, topic).length > 0);
   if (canQuote || (hasEvidence(draft.work) && wouldEndSession(session, failure))) {
     record(draft, [{ stage: 'llm', code, message }]);
     const answerMode = hasEvidence(draft.work) ? 'model' : 'quotes';
@@ -87,7 +87,7 @@ function answerWithQuotes(draft: Draft): SessionRecord {
 
 function addQuotes(draft: Draft): void {
   for (const topic of openTopics(draft.work)) {
-    const quotes = quotesFor(draft.work, topic);
+    const quotes = quotesFor(draft, topic);
     showPassages(draft, citedBy(quotes));
     topic.findings.push(...quotes);
   }

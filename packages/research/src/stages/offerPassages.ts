@@ -1,4 +1,5 @@
 import { fieldWords } from '../evidence/checkClaim.ts';
+import { onlyNameIn, otherOwner } from '../evidence/owners.ts';
 import { asFailure } from '../failure.ts';
 import { keywordsOf } from '../language/keywords.ts';
 import { termsOf } from '../language/terms.ts';
@@ -99,7 +100,8 @@ async function bestForFields(draft: Draft, pages: IndexedPage[], seen: string[],
   return best;
 }
 
-function addPassage({ work }: Draft, { page, start, end, section, coverage }: Pick, asked: string[]): number {
+function addPassage({ work, subject, query }: Draft, pick: Pick, asked: string[]): number {
+  const { page, start, end, section, coverage } = pick;
   const excerpt = page.text.slice(start, end);
   let passage = work.passages.find((other) => other.excerpt === excerpt && other.sourceUrl === page.url);
   if (!passage) {
@@ -114,6 +116,9 @@ function addPassage({ work }: Draft, { page, start, end, section, coverage }: Pi
     work.passages.push(passage);
   }
   if (section && section !== page.title) passage.section = section;
+  const about = subject ?? onlyNameIn(query);
+  const owner = about && otherOwner(page, pick, about);
+  if (owner) passage.otherOwner = owner;
   passage.pageTerms = asked.filter((term) => page.postings.has(term));
   passage.relevance = Math.round(coverage * 100) / 100;
   return passage.index;

@@ -43,9 +43,10 @@ export async function readTopic(draft: Draft, topic: Topic, adviser: Adviser): P
   return reply.nextQueries;
 }
 
-export function evidenceOf({ query, language }: Draft, passages: Passage[]): Evidence {
+export function evidenceOf({ query, language, subject }: Draft, passages: Passage[]): Evidence {
   return {
     question: query,
+    subject,
     language: language?.toLowerCase().split('-')[0] ?? guessLanguage(query),
     sources: passages.map((passage) => new Source(passage)),
   };
@@ -107,5 +108,6 @@ function keepClaims({ work }: Draft, { fields }: Brief, reply: Reply, evidence: 
       [value].flat().flatMap((each) => checkClaim(spec, { value: each, passages }, evidence) ?? []),
     ),
   );
-  work.claims = mergeClaims(work.claims, claims, (name) => fields.some((spec) => spec.name === name && spec.list));
+  const isExact = (name: string) => fields.some((spec) => spec.name === name && (spec.list || spec.enum));
+  work.claims = mergeClaims(work.claims, claims, isExact);
 }
