@@ -1,5 +1,6 @@
 // Quality and CPU of main-text extraction, beside Mozilla's Readability on jsdom.
 // `npm run bench -- extraction --data DIR`: DIR/pages holds pages.jsonl.gz ({html, text, type} a line) and score.mjs.
+// `--alone` leaves Readability out, which takes most of the time.
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
@@ -18,7 +19,7 @@ interface Sample {
 }
 type Score = (pairs: { truth: string; predicted: string }[]) => { precision: number; recall: number; f1: number };
 
-const { data } = parseArgs({ options: { data: { type: 'string' } } }).values;
+const { data, alone } = parseArgs({ options: { data: { type: 'string' }, alone: { type: 'boolean' } } }).values;
 if (!data) throw new Error('Give the folder of the benchmark data with --data.');
 const { score } = (await import(pathToFileURL(resolve(data, 'pages/score.mjs')).href)) as { score: Score };
 const lines = gunzipSync(readFileSync(resolve(data, 'pages/pages.jsonl.gz')))
@@ -43,7 +44,7 @@ const extractors: Record<string, (bytes: Buffer) => Promise<string>> = {
 };
 
 const medians: number[] = [];
-for (const [name, extract] of Object.entries(extractors)) {
+for (const [name, extract] of Object.entries(extractors).slice(0, alone ? 1 : undefined)) {
   const results: { type: string; truth: string; predicted: string; cpuMs: number }[] = [];
   for (const { html, text, type } of samples) {
     const bytes = Buffer.from(html);
@@ -65,6 +66,9 @@ for (const [name, extract] of Object.entries(extractors)) {
     const figures = `F1 ${f1.toFixed(3)}  precision ${precision.toFixed(3)}  recall ${recall.toFixed(3)}`;
     console.log(`  ${type.padEnd(14)}${String(group.length).padStart(4)} pages  ${figures}`);
   }
+  const recalls = results.map((result) => score([result]).recall);
+  const losing = (share: number) => recalls.filter((recall) => recall < 1 - share).length;
+  console.log(`  ${losing(0.2)} pages lose over a fifth of their text, ${losing(0.5)} over half`);
 }
 const [ours = Number.NaN, theirs = Number.NaN] = medians;
-console.log(`\nReadability on jsdom takes ${(theirs / ours).toFixed(1)} times the CPU.`);
+if (!alone) console.log(`\nReadability on jsdom takes ${(theirs / ours).toFixed(1)} times the CPU.`);

@@ -22,8 +22,8 @@ describe('main text', () => {
     const body = paragraphs(12);
     const html = furnished(`<div><h1>Arle Mill</h1>${asHtml(body)}
       <div class="shareButtons">Tell your friends about this story</div>
-      <div><h2>Related stories</h2><p>A bridge was painted green last week.</p></div>
-      <ul><li><a href="/1">Older story</a><li><a href="/2">Newer story</a></ul></div>
+      <div class="related"><h2>Related stories</h2><p>A bridge was painted green last week.</p></div>
+      <div><a href="/1">Older story</a></div></div>
       <div id="comments"><p>I remember that mill from when I was a child, and it was smaller.</p></div>`);
     expect(readHtml(html).document).toEqual({
       title: 'Arle Mill',
@@ -43,6 +43,36 @@ describe('main text', () => {
     expect(textOf(`<main><p>Ines Varga founded it in 1998.</p><div>${asHtml(paragraphs(40))}</div></main>`)).toContain(
       'Ines Varga',
     );
+  });
+
+  const fact =
+    'Ines Varga founded it in 1998, with money from the sale of a ferry that her family had run across the Arle since the war.';
+  test.each([
+    [
+      'a paragraph after the element that holds the rest',
+      `</div><div><p>${fact}</p>${'<p><a href="/">More from us</a>'.repeat(9)}`,
+    ],
+    ['a list of links', `<ul><li><a href="/1">${fact}</a><li><a href="/2">Its accounts</a></ul>`],
+    ['a linked heading', `<h2><a href="/1">${fact}</a></h2>`],
+    ['a promotional box', `<div class="promo cta"><p>${fact}</p></div>`],
+    ['a class whose hash spells a word', `<div class="table_root__adKqa"><p>${fact}</p></div>`],
+    ['a part that is streamed in later', `<div hidden id="S:1"><p>${fact}</p></div><script>$RC("B:1","S:1")</script>`],
+  ])('keeps %s', (_, html) => {
+    expect(textOf(furnished(`<div>${asHtml(paragraphs(30))}${html}</div>`))).toContain(fact);
+  });
+
+  test('is the same with scripts and styles, whatever markup they hold', () => {
+    const noise = `<script>document.write('<div class="ad"></p><!--')</script><style>a::after { content: "</div>" }</style>
+      <script type="application/ld+json">{"text": "<p>Hello</p>"}</script><svg><style>g {}</style><path d=""/></svg>
+      <noscript><iframe src="/count"></iframe><img src="/count"></noscript>`;
+    const pageWith = (extra) =>
+      extra +
+      furnished(
+        `<div>${paragraphs(5)
+          .map((text) => `<p>${text}</p>${extra}`)
+          .join('')}</div>`,
+      );
+    expect(readHtml(pageWith(noise)).document).toEqual(readHtml(pageWith('')).document);
   });
 
   test('keeps sentences that are full of links', () => {

@@ -1,7 +1,7 @@
 import { type Block, proseChars } from './blocks.ts';
 import { isHidden } from './elements.ts';
 import type { Measure, Region, Selection } from './regions.ts';
-import { wordSet } from './tree.ts';
+import { type Element, wordSet } from './tree.ts';
 
 /** How surely the markup says that an element is not main text, surest first. */
 const verdicts = ['certain', 'likely', 'possible', 'comments'] as const;
@@ -21,9 +21,9 @@ const wordsByVerdict = {
     toolbar sidebar modal popup popover lightbox share sharing social related recommended
     recommendations newsletter subscribe signup login advert advertisement ad ads sponsored pagination pager byline
     caption toc tags trending popular skip signature noprint nocontent editsection`,
-  possible: `author bio meta metadata timestamp cta promo widget rail filter filters facet facets sort feedback
-    tooltip cart minicart disclaimer disclosure copyright credit prev previous next recent latest actions
-    avatar overlay testimonial testimonials subscription breaking ticker reactions notices attribution`,
+  possible: `author bio meta metadata timestamp widget filter filters facet facets sort feedback tooltip cart minicart
+    disclaimer disclosure copyright credit attribution prev previous next recent latest actions avatar subscription
+    breaking ticker reactions notices`,
   comments: 'comments comment commentlist respond',
 };
 const verdictOfWord = new Map(
@@ -33,11 +33,13 @@ const verdictOfWord = new Map(
 );
 
 const posterDetails = /(user|author|post)[-_]*(info|details|extras|profile)/i;
-const hiddenByClass = /(^| )(hidden|hide|d-none)( |$)/;
-const shownWhenWide = /\b(sm|md|lg|xl)[:-]/;
 /** Asides and closed panels that are part of the text. */
 const contentAside = /infobox|note|callout|admonition/i;
 const contentPanel = /accordion|collaps|faq|answer|tab-?(pane|content)|expand/i;
+/** React streams the late parts of a page as hidden elements, which a script then moves into place. */
+const streamedPart = /^S:[\da-f]+$/;
+/** What a bundler adds to a class to make it unique, as in `table_root__adKqa`. */
+const classHash = /__(?=[a-z]*[A-Z\d])\w{5}$/;
 /** Classes that tell a state, a topic or a style variant: `has-sidebar`, `tag-social`, `md:menu`. */
 const notAName = /^(tag|category|has|no|with|is|text|bg)-|[[:]|embed/;
 
@@ -124,25 +126,25 @@ function judge(region: Region, blocks: Block[], known: Map<string, Verdict | und
   if (tag === 'body' || tag === 'html') return undefined;
   if (tag === 'aside' && contentAside.test(classes + role)) return undefined;
   if (furnitureTags.has(tag) || furnitureRoles.has(role)) return 'certain';
-  if (isHidden(region.element) && !contentPanel.test(`${classes} ${id}`) && role !== 'tabpanel') return 'certain';
+  if (isHidden(region.element) && !isShownLater(region.element)) return 'certain';
 
   const names = isAnchorOfHeading(id, blocks[region.first]) ? classes : `${classes} ${id}`;
   if (!known.has(names)) known.set(names, judgeNames(names));
   const isSiteHeader = tag === 'header' && !isInArticle(region);
-  return (
-    known.get(names) ??
-    (tag === 'form' || isSiteHeader || attributes['aria-hidden'] === 'true' ? 'possible' : undefined)
-  );
+  return known.get(names) ?? (tag === 'form' || isSiteHeader ? 'possible' : undefined);
+}
+
+function isShownLater({ attributes: { class: classes = '', id = '', role } }: Element): boolean {
+  return role === 'tabpanel' || contentPanel.test(`${classes} ${id}`) || streamedPart.test(id);
 }
 
 function judgeNames(names: string): Verdict | undefined {
   const words = names
     .split(/\s+/)
     .filter((name) => !notAName.test(name))
-    .flatMap((name) => name.split(/[\W_]+|(?<=[a-z])(?=[A-Z][a-z])/));
+    .flatMap((name) => name.replace(classHash, '').split(/[\W_]+|(?<=[a-z])(?=[A-Z][a-z])/));
   const found = words.map((word) => verdictOfWord.get(word.toLowerCase().replace(/(?<=\D{3})\d{1,2}$/, '')));
-  const isHiddenByClass = hiddenByClass.test(names) && !shownWhenWide.test(names) && !contentPanel.test(names);
-  if (isHiddenByClass || posterDetails.test(names)) found.push('possible');
+  if (posterDetails.test(names)) found.push('possible');
   return verdicts.find((verdict) => found.includes(verdict));
 }
 

@@ -37,6 +37,13 @@ export class Selection {
     this.dropped.fill(1, first, end);
   }
 
+  /** Asks about each block that is still selected, in order. */
+  dropBlocks(isUnwanted: (block: Block, index: number) => boolean): void {
+    this.blocks.forEach((block, index) => {
+      if (this.has(index) && isUnwanted(block, index)) this.dropped[index] = 1;
+    });
+  }
+
   keepOnly({ first, end }: Span): void {
     this.dropped.fill(1, 0, first).fill(1, end);
   }
