@@ -9,6 +9,11 @@ export function parseWebUrl(text: string | URL, base?: URL): URL {
   throw new Failure('permanent', 'invalid_url', `${subject} is not a valid http or https URL.`);
 }
 
+/** Removes a fragment that points into the page. In a single-page app, `#/about` and `#!about` name pages of their own. */
+export function dropAnchor(url: URL): void {
+  if (!/^#[/!]./.test(url.hash)) url.hash = '';
+}
+
 /** The host as sockets want it: an IPv6 address without its brackets. */
 export function bareHost(url: URL): string {
   return url.hostname.startsWith('[') ? url.hostname.slice(1, -1) : url.hostname;

@@ -1,3 +1,4 @@
+import { dropAnchor } from '@footnote/net/webUrl';
 import type { SearchRequest } from '@footnote/research/ports';
 import type { Hit } from './adapter.ts';
 import { isWantedHost } from './domains.ts';
@@ -32,8 +33,7 @@ function pageUrl(text: string): URL | null {
   if (!url || !/^https?:$/.test(url.protocol) || AD_LINK.test(url.hostname + url.pathname)) return null;
   url.username = '';
   url.password = '';
-  // In a single-page app, `#/about` and `#!about` name pages of their own.
-  if (!/^#[/!]./.test(url.hash)) url.hash = '';
+  dropAnchor(url);
   // Not through URLSearchParams, which would respell the parameters that stay.
   const parameters = url.search.slice(1).split('&');
   url.search = parameters.filter((parameter) => !TRACKING_PARAMETER.test(parameter)).join('&');

@@ -5,7 +5,7 @@ import type { SearchResult } from '@footnote/research/session';
 import type { Adapter, Hit, Send } from './adapter.ts';
 import { Breaker, type OutageFault } from './breaker.ts';
 import { cleanHits } from './cleanHits.ts';
-import { faultOf, outages, type ProviderFault } from './faults.ts';
+import { faultOf, outages, type ProviderFault, unrecognisedReply } from './faults.ts';
 import { Pacer } from './pacer.ts';
 import { statusBoard } from './statusBoard.ts';
 
@@ -61,16 +61,19 @@ export function createProvider(name: string, adapter: Adapter, options: Provider
   /** One go at the provider. A fault is returned if the provider gave it, and thrown if it kept us from asking. */
   async function attempt(request: SearchRequest, caller: Caller): Promise<Hit[] | ProviderFault> {
     let sentInRound: number | undefined;
-    const send: Send = async (message) => {
+    // The turn is taken last, once the client has loaded, or the first requests would leave together.
+    const beforeHop = async () => {
       sentInRound = undefined;
       await pacer.turn(adapter.perSecond, caller);
       sentInRound = breaker.round;
-      // The client has no address guard, so it must not follow a redirect.
-      return http.request({ ...message, signal: caller.signal, timeoutMs, maxBytes: MAX_REPLY_BYTES, maxRedirects: 0 });
     };
+    // The client has no address guard, so it must not follow a redirect.
+    const limits = { timeoutMs, maxBytes: MAX_REPLY_BYTES, maxRedirects: 0 };
+    const send: Send = (message) => http.request({ ...message, ...limits, signal: caller.signal, beforeHop });
     try {
       const hits = await adapter.search(request, send);
       if (sentInRound === undefined) return hits;
+      if (hits.length > 0 && !hits.some(({ url }) => URL.canParse(url))) throw unrecognisedReply();
       breaker.succeeded();
       pacer.speedUp();
       await board.post('up');

@@ -66,6 +66,11 @@ test('our own pacing is waited for, however long the line', async () => {
   expect(answered).toEqual(answered.map((_, index) => `duckduckgo at ${index * 2_000}`));
 });
 
+test('the first requests keep their distance while the HTTP client loads', async () => {
+  const { search } = scripted(['brave'], {}, { perSecond: 5, loaded: pause(500) });
+  expect(await outcomes(...many(3, search))).toEqual(['brave at 500', 'brave at 700', 'brave at 900']);
+});
+
 test('when a provider goes out, those in its line move on without waiting for their turns', async () => {
   const { search, sentTo } = scripted(
     ['duckduckgo', 'brave'],

@@ -19,6 +19,16 @@ test('tracking, fragments, repeats, advertisements and other schemes are dropped
   expect(urls).toEqual(['https://a.example/p?id=a%20b', 'https://a.example/p?id=2', 'https://app.example/#/about']);
 });
 
+test.each([
+  ['jina', { data: [{ link: 'https://a.example/' }] }],
+  ['searxng', { results: [{ title: 'Tides' }] }],
+])('results from %s of which none has an address are a failure, not nothing found', async (provider, json) => {
+  await expect(scripted([provider], { [provider]: { json } }).search()).rejects.toMatchObject({
+    code: 'search_unavailable',
+    message: expect.stringContaining('neither results nor word'),
+  });
+});
+
 test('a mirror with the same text is dropped, and topK counts what is left', async () => {
   const texts = ['Same words', 'same  WORDS', 'Other', 'More'];
   const results = texts.map((description, index) => ({ url: `https://${index}.example/`, title: 'T', description }));

@@ -29,10 +29,12 @@ export const replies = {
  * A searcher whose HTTP client opens no connection. `answers[provider]` is a reply, `{status?, headers?, json?, text?}`,
  * or a function that gives one. Without it, the provider finds one page.
  */
-export function scripted(providers, answers = {}, { ledger = memoryLedger(), ...options } = {}) {
+export function scripted(providers, answers = {}, { ledger = memoryLedger(), loaded, ...options } = {}) {
   const sent = [];
   const http = {
-    async request({ url: address, body, headers, method, timeoutMs }) {
+    async request({ url: address, body, headers, method, timeoutMs, beforeHop }) {
+      await loaded;
+      await beforeHop();
       const url = new URL(address);
       const provider = Object.keys(replies).find((name) => url.host.includes(name));
       const parameters = Object.fromEntries(body ? new URLSearchParams(body) : url.searchParams);
