@@ -36,7 +36,7 @@ export function actualType({ type }: DeclaredType, body: Buffer): DocumentType {
   if (start.startsWith('%PDF-')) return 'pdf';
   // A site that wants a login often answers a request for a file with a page, under the file's type.
   const mayBePage = type === 'unknown' || type === 'pdf' || type === 'docx';
-  if (mayBePage && /^\W*<(!doctype html|!--|html|head|body|title|div|p|h1)/i.test(start)) return 'html';
+  if (mayBePage && /^\W*<(!doctype html|!--|[a-z][a-z\d]*[\s>])/i.test(start)) return 'html';
   if (type !== 'unknown') return type;
   return start.startsWith('PK\x03\x04') ? 'docx' : 'text';
 }

@@ -11,8 +11,8 @@ import type { Visit } from './visit.ts';
 export const downloadDefaults = {
   /** For one request for a page or a robots.txt, and for the first byte of a file. */
   timeoutMs: 10_000,
-  /** For all of a PDF or Word file. */
-  fileTimeoutMs: 60_000,
+  /** For all of a PDF or Word file. It leaves time to parse one before the scrape stage's deadline. */
+  fileTimeoutMs: 40_000,
   retries: 3,
   /** Before the first retry. It doubles with each. */
   retryDelayMs: 250,
@@ -42,17 +42,22 @@ export function download(url: URL, visit: Visit, options: DownloadOptions): Prom
 }
 
 async function downloadOnce(url: URL, visit: Visit, options: DownloadOptions): Promise<Download> {
-  const { http, parser, timeoutMs, maxRedirects } = options;
+  const { http, parser, timeoutMs, fileTimeoutMs, maxRedirects } = options;
   const tooSlow = new AbortController();
   let timer: NodeJS.Timeout | undefined;
   let lastHop = url;
+
+  function giveUpAfter(ms: number, code: string, what: string): void {
+    clearTimeout(timer);
+    const message = `${lastHop.host} did not ${what} within ${ms / 1000} s.`;
+    timer = setTimeout(() => tooSlow.abort(new Failure('transient', code, message)), ms);
+  }
 
   async function beforeHop(hop: URL): Promise<void> {
     clearTimeout(timer);
     lastHop = hop;
     await visit.admit(hop);
-    const message = `${hop.host} did not answer within ${timeoutMs / 1000} s.`;
-    timer = setTimeout(() => tooSlow.abort(new Failure('transient', 'timeout', message)), timeoutMs);
+    giveUpAfter(timeoutMs, 'timeout', 'answer');
   }
 
   function maxBytes(head: ResponseHead): number {
@@ -61,7 +66,8 @@ async function downloadOnce(url: URL, visit: Visit, options: DownloadOptions): P
     if (head.status >= 300) throw statusFailure(head);
     const { type } = declaredType(head.headers['content-type']);
     const mayBeFile = type === 'pdf' || type === 'docx' || type === 'unknown';
-    if (mayBeFile) clearTimeout(timer);
+    // Starting a slow file again would only take as long again.
+    if (mayBeFile) giveUpAfter(fileTimeoutMs, 'file_timeout', 'send the whole file');
     return parser.maxBytes(mayBeFile ? 'pdf' : type);
   }
 
@@ -70,7 +76,8 @@ async function downloadOnce(url: URL, visit: Visit, options: DownloadOptions): P
       url,
       headers: { accept },
       signal: AbortSignal.any([visit.signal, tooSlow.signal]),
-      timeoutMs: options.fileTimeoutMs,
+      // The two timers above come first, except in a long chain of slow redirects.
+      timeoutMs: timeoutMs + fileTimeoutMs,
       maxRedirects,
       maxBytes,
       beforeHop,
@@ -79,8 +86,9 @@ async function downloadOnce(url: URL, visit: Visit, options: DownloadOptions): P
     const type = actualType(declared, response.body);
     return { url: response.url, bytes: response.body, type, charset: declared.charset };
   } catch (error) {
-    const isStatus = error instanceof Failure && error.code.startsWith('http_');
-    if (isStatus && error.options.retryAfterMs) await visit.stayAway(lastHop, error.options.retryAfterMs);
+    // On another status, Retry-After is about this page alone.
+    const isBusy = error instanceof Failure && /^http_(429|503)$/.test(error.code);
+    if (isBusy && error.options.retryAfterMs) await visit.stayAway(lastHop, error.options.retryAfterMs);
     throw error;
   } finally {
     clearTimeout(timer);

@@ -1,7 +1,7 @@
 import { type AddressGuardOptions, createAddressGuard } from '@footnote/net/addressGuard';
 import { createHttpClient } from '@footnote/net/httpClient';
 import type { RateLimiter } from '@footnote/net/rateLimiter';
-import { parseWebUrl } from '@footnote/net/webUrl';
+import { dropAnchor, parseWebUrl } from '@footnote/net/webUrl';
 import { asFailure, Failure } from '@footnote/research/failure';
 import type { Call, Page, PageReader } from '@footnote/research/ports';
 import { type BrowserOptions, browserDefaults, RecycledBrowser } from './browser/recycledBrowser.ts';
@@ -59,7 +59,7 @@ export function createPageReader(options: PageReaderOptions): PageReader & { clo
     const file = await download(url, visit, downloading);
     const reading = { ...(await parser.inspect(file, visit.signal)), url: file.url };
     const next = reading.refreshTo ? parseWebUrl(reading.refreshTo, new URL(file.url)) : null;
-    if (!next || next.href === file.url) return reading;
+    if (!next || next.href.split('#')[0] === file.url.split('#')[0]) return reading;
     if (refreshes < maxRefreshes) return readPlainly(next, visit, refreshes + 1);
     throw new Failure('permanent', 'too_many_redirects', `The page forwards more than ${maxRefreshes} times.`);
   }
@@ -86,7 +86,8 @@ export function createPageReader(options: PageReaderOptions): PageReader & { clo
       visit.signal.throwIfAborted();
       const failure = asPageFailure(error);
       const hasLogin = url.username !== '' || url.password !== '';
-      if (!jina || hasLogin || !worthAskingJina.test(failure.code)) throw failure;
+      // A route after `#` would not reach Jina, which would read the app's first page instead.
+      if (!jina || hasLogin || url.hash !== '' || !worthAskingJina.test(failure.code)) throw failure;
       try {
         return toPage(await readThroughJina(url, visit, jina, { http: jinaHttp, guard, limiter, parser }));
       } catch (jinaError) {
@@ -100,7 +101,7 @@ export function createPageReader(options: PageReaderOptions): PageReader & { clo
   return {
     async read(address, call) {
       const url = parseWebUrl(address);
-      url.hash = '';
+      dropAnchor(url);
       // What was read with a private network allowed must not be served to a process that may not reach it.
       const key = [url.href, options.allowNetworks];
       return call.remember('page', key, (signal) => readAnyhow(url, startVisit({ ...call, signal })));

@@ -23,17 +23,21 @@ export function createRobotsCheck(http: HttpClient, pace: SitePace, timeoutMs: n
 
   /** Rejects when the file is unreachable, so that verdict is never cached. */
   async function download(url: URL, call: Call): Promise<string> {
-    await pace.awaitTurn(url, call);
     const { signal } = call;
+    let lastHop = url;
+    const beforeHop = (hop: URL) => {
+      lastHop = hop;
+      return pace.awaitTurn(hop, call);
+    };
     const response = await http
-      .request({ url, signal, timeoutMs, maxBytes, maxRedirects, truncate: true })
+      .request({ url, signal, timeoutMs, maxBytes, maxRedirects, truncate: true, beforeHop })
       .catch((error) => {
         if (error instanceof Failure && error.code === 'too_many_redirects') return null;
         throw error;
       });
     if (response && (response.status >= 500 || response.status === 429)) {
       const { retryAfterMs } = statusFailure(response).options;
-      if (retryAfterMs) await pace.stayAway(url, retryAfterMs);
+      if (retryAfterMs) await pace.stayAway(lastHop, retryAfterMs);
       const message = `${url.host} answered HTTP ${response.status} for its robots.txt, which forbids reading it for now.`;
       throw new Failure('transient', 'robots_unreachable', message);
     }

@@ -51,6 +51,11 @@ test('a page whose text is fetched by a script is read, with no pictures, fonts,
   expect(namesAsked).toEqual([]);
 });
 
+test('a route after # names a page of its own', async () => {
+  const site = closing(await startSite({ '/': app(`if (location.hash === '#/mill') ${show}`) }));
+  expect(await reader.read(`${site.url}/#/mill`)).toMatchObject({ url: `${site.url}/#/mill`, text });
+});
+
 test('text inside a web component is read', async () => {
   const site = closing(
     await startSite({ '/': app(`root.attachShadow({ mode: 'open' }).innerHTML = '<p>${text}</p>'`) }),

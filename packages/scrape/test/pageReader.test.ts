@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { uncachedCall } from '@footnote/research/uncachedCall';
-import { afterEach, describe, expect, test } from '@jest/globals';
+import { afterEach, describe, expect, jest, test } from '@jest/globals';
 import { createParser } from '../src/parser.ts';
 import { makeDocx, makePdf } from './support/files.ts';
 import { openReader } from './support/reader.ts';
@@ -51,6 +51,8 @@ test.each([
   ['/report.pdf', page],
   ['/download', send('application/octet-stream', makePdf([[text]]))],
   ['/word', send('application/octet-stream', makeDocx(`<w:p><w:r><w:t>${text}</w:t></w:r></w:p>`))],
+  ['/untyped', (response) => response.end(`<meta charset="utf-8"><main>${text}</main>`)],
+  ['/anchored', `<meta http-equiv="refresh" content="0; url=#top">${page}`],
   ['/notes', send('text/markdown', 'The *mill* opened in 1998.')],
   ['/api', send('application/ld+json', JSON.stringify([text]))],
   ['/wide', send('Text/Plain; Charset="UTF-16LE"', Buffer.from(text, 'utf16le'))],
@@ -137,6 +139,13 @@ describe('time', () => {
     expect((await read('/file')).text).toBe(text);
   });
 
+  test('a file that arrives too slowly is not started again', async () => {
+    const stalling = (response) => response.writeHead(200, { 'content-type': 'application/pdf' }).write('%PDF-');
+    const { site, read } = await setUp({ '/file': stalling }, { fileTimeoutMs: 100 });
+    await expect(read('/file')).rejects.toMatchObject({ kind: 'transient', code: 'file_timeout' });
+    expect(site.requests).toEqual(['/robots.txt', '/file']);
+  });
+
   test("a slow page ends with its caller's signal", async () => {
     const leaving = new AbortController();
     const { read } = await setUp({ '/page': () => leaving.abort(new Error('deadline')) });
@@ -148,6 +157,21 @@ describe('time', () => {
     const startedAt = Date.now();
     await Promise.all(['/a', '/b', '/c', '/d', '/e', '/f'].map((path) => read(path)));
     expect(Date.now() - startedAt).toBeGreaterThanOrEqual(580);
+  });
+
+  test('the redirects of robots.txt keep to the rate too', async () => {
+    const routes = { '/robots.txt': redirect('/rules'), '/rules': robots(''), '*': page };
+    const take = jest.fn(async () => {});
+    const { site, read } = await setUp(routes, { limiter: { take } });
+    await read('/a');
+    expect(site.requests).toEqual(['/robots.txt', '/rules', '/a']);
+    expect(take).toHaveBeenCalledTimes(3);
+  });
+
+  test("one closed page's Retry-After does not close its site", async () => {
+    const { read } = await setUp({ '/a': status(403, { 'retry-after': '120' }), '/b': page });
+    await expect(read('/a')).rejects.toMatchObject({ code: 'http_403' });
+    expect((await read('/b')).text).toBe(text);
   });
 
   test('a long Retry-After keeps us away from the whole site', async () => {
