@@ -69,11 +69,14 @@ test.each([
   expect(await kept(title, text, 1950)).toEqual([1950, true]);
 });
 
-test('a question may lead from the subject to someone else', async () => {
+test.each([
+  ['is the founder of', 'Ida Rook was born in Kilbride.'],
+  ['started', 'Ida Rook, who started Apex Paints, was born in Kilbride.'],
+])('a question may lead to someone who %s the subject', async (link, statement) => {
   const web = {
-    rook: { title: 'Ida Rook', text: 'Ida Rook is the founder of Apex Paints.\n\nShe was born in Kilbride.' },
+    rook: { title: 'Ida Rook', text: `Ida Rook ${link} Apex Paints.\n\nShe was born in Kilbride.` },
   };
-  const { ask } = world({ web, reply: stating({ Kilbride: 'Ida Rook was born in Kilbride.' }) });
+  const { ask } = world({ web, reply: stating({ Kilbride: statement }) });
   expect(await ask('Where was the founder of Apex Paints born?', { subject })).toMatchObject({ outcome: 'answered' });
 });
 

@@ -1,4 +1,4 @@
-import { shareFound, termsOf } from '../language/terms.ts';
+import { fold, shareFound, termsOf } from '../language/terms.ts';
 import type { Evidence } from './checkFinding.ts';
 import { CARRIES_ON, isSubject, onlyNameIn, sentencesIn, topicOf } from './owners.ts';
 import type { Source } from './source.ts';
@@ -29,7 +29,7 @@ export function isAboutAnother(source: Source, answer: string, evidence: Evidenc
     if (!owner) return false;
     const ownTerms = termsOf(owner);
     const givesMore = added.length === 0 || added.some((term) => !ownTerms.includes(term));
-    return givesMore && shareFound(ownTerms, asked) < 1 && !isStepFrom(subject, owner, asked, evidence.sources);
+    return givesMore && shareFound(ownTerms, asked) < 1 && !isStepFrom(subject, owner, answer, evidence);
   });
 }
 
@@ -53,7 +53,9 @@ function ownerOf(sentences: string[], { passage }: Source, subject: string, aske
 }
 
 /** A question may lead from the subject to another: "Acme was founded by Jo", for "Where was Acme's founder born?". */
-function isStepFrom(subject: string, other: string, asked: Set<string>, sources: Source[]): boolean {
+function isStepFrom(subject: string, other: string, answer: string, { question, sources }: Evidence): boolean {
+  const asked = new Set(termsOf(question));
+  const spellsOutStep = namesSubject(answer, subject) && answer.includes(other);
   const named = termsOf(`${subject} ${other}`);
   return sources.some(({ text, passage }) =>
     sentencesIn(text).some((sentence) => {
@@ -61,8 +63,10 @@ function isStepFrom(subject: string, other: string, asked: Set<string>, sources:
       const hasSubject =
         namesSubject(sentence, subject) || (CARRIES_ON.test(sentence) && namesSubject(passage.sourceTitle, subject));
       const hasOther =
-        sentence.includes(other) || (/^(?:He|She)\b/.test(sentence) && passage.sourceTitle.includes(other));
-      return hasSubject && hasOther && terms.some((term) => asked.has(term) && !named.includes(term));
+        fold(sentence).includes(fold(other)) || (/^(?:He|She)\b/.test(sentence) && passage.sourceTitle.includes(other));
+      return (
+        hasSubject && hasOther && (spellsOutStep || terms.some((term) => asked.has(term) && !named.includes(term)))
+      );
     }),
   );
 }
