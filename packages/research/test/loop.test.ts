@@ -249,6 +249,19 @@ describe('reading', () => {
     await expect(ask(['a', 'b', 'c', 'd'])).rejects.toMatchObject({ kind: 'unavailable' });
   });
 
+  test.each(['rate_limited', 'http_429'])('results that are all %s are waited for', async (code) => {
+    const held = () => Promise.reject(new Failure('transient', code, 'Too many requests'));
+    const { ask } = world({ web: { held }, search: () => ['gone', 'held'], reply: founded });
+    await expect(ask(FOUNDED, { attempts: 3 })).rejects.toMatchObject({ kind: 'unavailable', code: 'rate_limited' });
+  });
+
+  test('one rate-limited page does not hold up a session that has others', async () => {
+    const held = () => Promise.reject(new Failure('transient', 'http_429', 'Too many requests'));
+    const search = (query) => (query === FOUNDED ? ['apex'] : ['held']);
+    const session = await world({ web: { apex: pages.apex, held }, search, reply: founded }).ask(FOUNDED);
+    expect(session).toMatchObject({ status: 'completed', errors: [{ code: 'http_429' }] });
+  });
+
   test('pages still queued at the deadline mean another try, not "not found"', async () => {
     const queued = () => new Promise(() => {});
     const { ask } = world({

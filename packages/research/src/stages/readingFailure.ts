@@ -29,6 +29,15 @@ export function networkOutage(misses: Miss[]): Failure | null {
   return new Failure('unavailable', 'no_readable_page', message, { details: asErrors(misses) });
 }
 
+/** Every page that could still be read is behind a rate limit. A session with other pages does not wait for just one. */
+export function throttling(misses: Miss[], hasOtherPages: boolean): Failure | null {
+  const open = misses.filter(({ failure }) => failure.kind !== 'permanent');
+  const isThrottled = open.every(({ failure }) => failure.code === 'rate_limited' || failure.code === 'http_429');
+  if (!isThrottled || open.length <= Number(hasOtherPages)) return null;
+  const message = `The search results are behind a site's rate limit. ${open[0]?.failure.message}`;
+  return new Failure('unavailable', 'rate_limited', message, { details: asErrors(misses) });
+}
+
 export function noReadablePage(misses: Miss[]): Failure {
   const kind = misses.some(({ failure }) => failure.kind !== 'permanent') ? 'transient' : 'permanent';
   const message = `None of the search results could be read (${misses.length} tried). ${misses[0]?.failure.message}`;

@@ -7,7 +7,7 @@ import { wouldEndSession } from '../retryPolicy.ts';
 import { openTopics } from '../work.ts';
 import { currentIteration, type Draft, draftOf, pagesSoFar, record } from './draft.ts';
 import { offerPassages } from './offerPassages.ts';
-import { asErrors, cutShort, networkOutage, noReadablePage } from './readingFailure.ts';
+import { asErrors, cutShort, networkOutage, noReadablePage, throttling } from './readingFailure.ts';
 import { Shelf } from './shelf.ts';
 
 /** How many new pages a topic reads. */
@@ -58,7 +58,8 @@ async function gather(draft: Draft, shelf: Shelf, pacer: Pacer): Promise<Indexed
 
   const { misses } = shelf;
   const fresh = new Map([...read()].filter(([url]) => !done.has(url)));
-  const setback = (fresh.size === 0 ? networkOutage(misses) : null) ?? cutShort(misses, fresh.size);
+  const outage = fresh.size === 0 ? (throttling(misses, draft.totalSources > 0) ?? networkOutage(misses)) : null;
+  const setback = outage ?? cutShort(misses, fresh.size);
   // The step is run again, with the pages so far in the cache, unless what it has may be enough.
   if (setback && !wouldEndSession(draft, setback) && !(isFirst && (await looksPromising()))) throw setback;
   if (read().size === 0 && misses.length > 0 && draft.totalSources === 0) throw setback ?? noReadablePage(misses);
