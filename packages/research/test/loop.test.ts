@@ -389,6 +389,14 @@ describe('with no model', () => {
     );
   });
 
+  test('does not pad a quote that plainly answers with weaker ones', async () => {
+    const text = 'The anvil works of Dunmore opened in 1998.\n\nThe anvil works of Dunmore has a canteen.';
+    const { citations } = await world({ web: { notes: { title: 'Notes', text } } }).ask(
+      'When was the anvil works of Dunmore opened?',
+    );
+    expect(citations).toMatchObject([{ excerpt: expect.stringContaining('1998') }]);
+  });
+
   test('keeps within 1,500 characters', async () => {
     const text = Array.from(
       { length: 30 },

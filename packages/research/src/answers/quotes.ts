@@ -13,8 +13,8 @@ const FRAME_CHARS = 9;
 /** A passage is worth quoting if it covers this much of the question; less will do if its page has the names. */
 const RELEVANT = { byItself: 0.6, withNames: 0.35 };
 const MOST_NAMES = 0.6;
-/** A further quote must cover this much of what the best one does. */
-const NEAR_THE_BEST = 0.55;
+/** A further quote must cover this much of what the best one does: the more, the more plainly that one answers. */
+const NEAR_THE_BEST = { least: 0.55, most: 0.9 };
 
 /** The few best passages as findings, or none if even the best has little to do with the question. */
 export function quotesFor({ work, subject }: Draft, topic: Topic): Finding[] {
@@ -27,12 +27,15 @@ export function quotesFor({ work, subject }: Draft, topic: Topic): Finding[] {
     (shareOfNames(topic.question, [passage]) >= MOST_NAMES ? RELEVANT.withNames : RELEVANT.byItself);
   if (!passages.some(isRelevant)) return [];
 
-  const least = Math.max(...passages.map(relevanceOf)) * NEAR_THE_BEST;
+  const best = Math.max(...passages.map(relevanceOf));
+  const least = best * Math.max(NEAR_THE_BEST.least, NEAR_THE_BEST.most * best);
   const quotes: Finding[] = [];
   let left = ANSWER_CHARS;
   for (const passage of passages) {
     const statement = oneLine(withoutMarks(passage.excerpt).replace(/^[-*+•|] |^#+ | \|$/g, ''));
-    if (relevanceOf(passage) < least || statement.length + FRAME_CHARS > left) continue;
+    // The first in rank may owe its place to more than coverage.
+    const needed = quotes.length === 0 ? best * NEAR_THE_BEST.least : least;
+    if (relevanceOf(passage) < needed || statement.length + FRAME_CHARS > left) continue;
     if (!isRelevant(passage) && shareOfNames(topic.question, [passage]) === 0) continue;
     if (quotes.length > 0 && !addsToTitle(passage, topic.question)) continue;
     left -= statement.length + FRAME_CHARS;
