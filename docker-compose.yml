@@ -118,7 +118,8 @@ services:
     entrypoint: [sh, -c]
     command:
       - |
-        [ "$${FOOTNOTE_MODEL_PROVIDER:-ollama}" = ollama ] || exit 0
+        [ "$$FOOTNOTE_MODEL_PROVIDER" = openai ] && exit 0
+        [ "$$FOOTNOTE_MODEL_PROVIDER" = anthropic ] && FOOTNOTE_MODEL=none
         for model in $${FOOTNOTE_MODEL:-mistral} $$FOOTNOTE_EMBED_MODEL; do
           [ "$$model" = none ] || ollama show "$$model" >/dev/null 2>&1 || ollama pull "$$model" || exit 1
         done

@@ -3,7 +3,7 @@ import { startTestbed } from '@footnote/testbed/testbed';
 import { afterEach, beforeEach, describe, expect, jest, test } from '@jest/globals';
 import { hasDatabases } from './support/databases.ts';
 import { faultyLink } from './support/faultyLink.ts';
-import { startCluster, startWorker } from './support/footnote.ts';
+import { runFootnote, startCluster, startWorker } from './support/footnote.ts';
 import { cleanUp, eventually } from './support/processes.ts';
 
 jest.setTimeout(240_000);
@@ -47,6 +47,21 @@ const queries = corpus.questions.map(({ question }) => question);
     ]);
     expect(board[0].jobs[0].failedReason).toBe(errors.at(-1).message);
     expect((await fetch(`${url}/admin/queues/api/queues/search/pause`, { method: 'PUT' })).status).toBe(405);
+  });
+
+  test("are left other people's work by a command, which runs its own only if there is no worker", async () => {
+    const { client, env } = await startCluster(testbed.env, []);
+    const { id } = await client.batches.create({ queries: queries.slice(0, 3) });
+    const ask = async () =>
+      JSON.parse(
+        (await runFootnote(['ask', queries[9], '--format', 'json'], { ...env, FOOTNOTE_MODEL: 'none' })).stdout,
+      );
+    expect((await ask()).answerMode).toBe('quotes');
+    expect((await client.batches.get(id)).counts.completed).toBe(0);
+
+    await Promise.all(['search', 'scrape', 'llm'].map((stage) => startWorker(stage, env)));
+    expect((await ask()).answerMode).toBe('model');
+    expect((await finished(client, id)).map((row) => row.answerMode)).toEqual(Array(3).fill('model'));
   });
 
   test('accept work while Redis is down, and answer 503 while MongoDB is', async () => {

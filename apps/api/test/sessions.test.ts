@@ -19,6 +19,13 @@ inBothModes((d) => {
     expect(JSON.stringify(session.metadata)).toBe(JSON.stringify(metadata));
   });
 
+  test('a long id in the metadata keeps its digits', async () => {
+    const body = '{"query":"Why?","webhookUrl":null,"metadata":{"id":12345678901234567890,"small":7}}';
+    const { id, metadata } = await (await post(`${d.url}/v1/sessions`, body)).json();
+    expect(metadata).toEqual({ id: '12345678901234567890', small: 7 });
+    await d.client.sessions.delete(id);
+  });
+
   test('the same question again is answered from the cache, unless it is fresh or its owner was deleted', async () => {
     const query = d.questions[1].question;
     const spent = () => [d.testbed.stats.searches, d.testbed.stats.modelCalls];
@@ -50,6 +57,16 @@ inBothModes((d) => {
       usage: { searches: 1 },
     });
     await expect(d.client.sessions.cancel(id)).rejects.toMatchObject({ status: 409 });
+  });
+
+  test('an action that did not go through is carried out when it is sent again with its key', async () => {
+    d.testbed.model.callMs = 60_000;
+    const { id: batchId } = await d.client.batches.create({ queries: [d.questions[6].question] });
+    await d.client.batches.cancel(batchId);
+    await expect(d.client.batches.pause(batchId, { idempotencyKey: 'pause' })).rejects.toMatchObject({ status: 409 });
+    await d.client.batches.retry(batchId);
+    expect((await d.client.batches.pause(batchId, { idempotencyKey: 'pause' })).status).toBe('paused');
+    await d.client.batches.delete(batchId);
   });
 
   test('an outage shows in waitingFor and on the status page, and is waited out', async () => {

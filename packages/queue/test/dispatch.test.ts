@@ -1,7 +1,8 @@
 import { admission, PENDING_TARGET } from '@footnote/queue/dispatch/admission';
 import { purgeAbandonedBatches, recoverSessions } from '@footnote/queue/dispatch/recovery';
 import { createScope } from '@footnote/queue/dispatch/scope';
-import { claimRows } from '@footnote/research/lifecycle/batchChanges';
+import { webhooks } from '@footnote/queue/dispatch/webhooks';
+import { ifRowsAreFree } from '@footnote/research/lifecycle/rowsLock';
 import { expect, test } from '@jest/globals';
 import { eventually } from '../../../test/support/processes.ts';
 import { storeBatch } from '../../../test/support/records.ts';
@@ -64,8 +65,8 @@ test('a half-written batch is removed once its writer is gone', async () => {
   const { store, context } = engine();
   await storeBatch(store, 'abandoned', 2, { phase: 'staging' });
   const kept = await storeBatch(store, 'writing', 2, { phase: 'staging' });
-  await claimRows(store, 'writing', 'a living request');
-  await purgeAbandonedBatches(context);
+  await ifRowsAreFree(store, 'writing', () => purgeAbandonedBatches(context));
+  expect(await ifRowsAreFree(store, 'abandoned', async () => {})).toBe(true);
   expect(await store.batches.get('abandoned')).toBeNull();
   expect((await store.sessions.marks({}, { limit: 10 })).map((mark) => mark.id)).toEqual(kept);
 });
@@ -74,7 +75,7 @@ test('a command runs only what it adopted, and a server takes that over when the
   const { claims } = openStore();
   const errors = [];
   const [command, server] = [true, false].map((onlyAdopted) =>
-    createScope({ onlyAdopted, claims, onError: (error) => errors.push(error) }),
+    createScope({ onlyAdopted, ownQueues: true, claims, onError: (error) => errors.push(error) }),
   );
   await command.adopt('mine');
   expect([await command.runs('mine'), await command.runs('other')]).toEqual([true, false]);
@@ -83,4 +84,25 @@ test('a command runs only what it adopted, and a server takes that over when the
   await eventually(() => server.runs('mine'));
   await server.close();
   expect(errors).toEqual([]);
+});
+
+test('a dispatcher that saw a batch cancelled leaves its rows alone once it has been retried', async () => {
+  const { store, context } = engine();
+  await storeBatch(store, 'a', 3);
+  const stale = { ...(await store.batches.get('a')), status: 'cancelled' };
+  await admission({ ...context, store: { ...store, batches: { ...store.batches, list: async () => [stale] } } })();
+  expect(await store.sessions.count(stale)).toMatchObject({ queued: 3, cancelled: 0 });
+});
+
+test('a receiver that hangs keeps no other from its webhook, however many it is owed', async () => {
+  const { context, add } = engine();
+  const due = { status: 'cancelled', completedAt: longAgo.updatedAt, webhookDueAt: longAgo.updatedAt };
+  for (let count = 100; count < 350; count++)
+    await add(`a${count}`, { ...due, webhookUrl: `http://hangs.test/${count}` });
+  await add('z', { ...due, webhookUrl: 'http://works.test/' });
+  const called = [];
+  const sendWebhook = ({ url }) => new Promise(() => called.push(new URL(url).host));
+  const { pass } = webhooks(context, { sendWebhook }, () => {});
+  await eventually(() => pass().then(() => called.includes('works.test')));
+  expect(called).toHaveLength(17);
 });

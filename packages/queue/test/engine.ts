@@ -37,7 +37,7 @@ export function engine({ store = openStore(), runStage = simpleStage, outageWait
   const redact = (text) => text.replaceAll('hunter2', '***');
   const runner = stepRunner({ store, delivery, runStage, outageWaitMs, redact, onStored() {}, onError });
   closers.push(runner.stop);
-  const scope = createScope({ onlyAdopted: false, claims: null, onError });
+  const scope = createScope({ onlyAdopted: false, ownQueues: false, claims: store.claims, onError });
   return {
     store,
     orders,

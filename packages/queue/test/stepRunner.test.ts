@@ -4,7 +4,7 @@ import { cancelling } from '@footnote/research/lifecycle/sessionChanges';
 import { expect, test } from '@jest/globals';
 import { eventually } from '../../../test/support/processes.ts';
 import { storeBatch } from '../../../test/support/records.ts';
-import { engine, simpleStage } from './engine.ts';
+import { engine, openStore, simpleStage } from './engine.ts';
 
 const failing = (kind, options = {}, message = 'It broke.') => ({
   runStage: () => Promise.reject(new Failure(kind, 'broke', message, options)),
@@ -144,4 +144,16 @@ test('a row that was flagged on the way in is never researched, even when retrie
     iterations: [],
     errors: [{ code: 'empty_cell' }],
   });
+});
+
+test('a result waits for a store that refuses writes, and its stage is not run again', async () => {
+  const real = openStore();
+  let [refusals, stagesRun] = [2, 0];
+  const full = new Failure('unavailable', 'store_unavailable', 'The disk is full.');
+  const replace = (...write) => (refusals-- > 0 ? Promise.reject(full) : real.sessions.replace(...write));
+  const store = { ...real, sessions: { ...real.sessions, replace } };
+  const { add, run } = engine({ store, runStage: (session) => ++stagesRun && simpleStage(session) });
+  await add('a', { status: 'running' });
+  expect(await run('a')).toEqual({ type: 'done' });
+  expect([stagesRun, (await store.sessions.get('a')).step]).toEqual([1, 1]);
 });

@@ -44,14 +44,14 @@ export const OptionsRequest = z.strictObject({
   maxIterations: wholeNumber(1, limits.iterations).optional().describe('Default: 3'),
   report: z.boolean().optional().describe('Plan sub-questions and write a Markdown report'),
   fields: z
-    .union([z.string(), AnyObject], 'must be a list like founded:integer,ceo or a JSON Schema')
-    .optional()
+    .union([z.string().min(1), AnyObject], 'must be a list like founded:integer,ceo or a JSON Schema')
+    .nullish()
     .describe('Typed values to find: `founded:integer,ceo,public:boolean`, or a flat JSON Schema'),
-  metadata: AnyObject.optional().describe('Your own data, returned as it was sent'),
+  metadata: AnyObject.nullish().describe('Your own data, returned as it was sent'),
   webhookUrl: z
     .url({ protocol: /^https?$/, error: 'must be an http or https URL' })
     .max(2_000)
-    .optional()
+    .nullish()
     .describe('Receives a signed POST when the work ends'),
 });
 export type OptionsRequest = z.input<typeof OptionsRequest>;
@@ -143,6 +143,12 @@ export const ReadRequest = z.strictObject({ url: z.string().max(8_000), fresh: s
 export type ReadRequest = z.input<typeof ReadRequest>;
 
 export const PruneRequest = z.strictObject({
-  olderThan: z.string().max(40).describe('An age such as 30d or 12h. Only ended work is deleted'),
+  olderThan: z
+    .string()
+    .regex(
+      /^\d{1,9}(\.\d{1,3})? ?(ms|[smhdwy]|(second|minute|hour|day|week|year)s?)$/,
+      'must be a number with its unit, such as 30d or 12h',
+    )
+    .describe('An age such as 30d or 12h. Only ended work is deleted'),
 });
 export type PruneRequest = z.input<typeof PruneRequest>;

@@ -15,8 +15,8 @@ import { gauges, readiness } from './health.ts';
 import { commandObserver } from './observe/commandObserver.ts';
 import { redactor } from './observe/redactor.ts';
 import type { Settings } from './settings.ts';
-import { openBackend } from './wiring/backend.ts';
-import { embedderOf, modelChooser } from './wiring/model.ts';
+import { forCommand, openBackend } from './wiring/backend.ts';
+import { embedderOf, modelChooser, modelName } from './wiring/model.ts';
 import { startPools } from './wiring/pools.ts';
 import { webhookSender } from './wiring/webhookSender.ts';
 import { webSource } from './wiring/webSource.ts';
@@ -43,7 +43,7 @@ export type Runtime = Awaited<ReturnType<typeof wire>> & { close(): Promise<void
 type Closer = () => Promise<unknown>;
 
 async function wire(options: RuntimeOptions, onClose: (closer: Closer) => void) {
-  const { settings, distDir, role, docs, pools = stages, onNotice = () => {} } = options;
+  const { settings, distDir, role, docs, pools: askedPools = stages, onNotice = () => {} } = options;
   const cluster = settings.REDIS_URL !== undefined;
   const command = role === 'command';
   if (!cluster && (role === 'api' || role === 'worker')) {
@@ -57,13 +57,6 @@ async function wire(options: RuntimeOptions, onClose: (closer: Closer) => void) 
     : (await import('./observe/serverObserver.ts')).serverObserver(settings.FOOTNOTE_LOG_LEVEL, redact);
   const onError = observer.error;
 
-  const chooseModel = modelChooser(settings, cluster);
-  const embedder = embedderOf(settings);
-  const runsModel = pools.includes('llm');
-  // A bad setting stops the start. A model server that is down does not.
-  if (runsModel)
-    await chooseModel().catch((error) => (error instanceof Failure ? onError(error) : Promise.reject(error)));
-
   const parser = createParser({
     threadFile: join(distDir, 'parseThread.js'),
     timeoutMs: settings.FOOTNOTE_PARSE_TIMEOUT,
@@ -76,11 +69,20 @@ async function wire(options: RuntimeOptions, onClose: (closer: Closer) => void) 
   if (folder) onClose(folder.close);
   const sourceName = folder?.name ?? WEB_SOURCE;
 
-  const backend = await openBackend(settings, sourceName, onError);
-  const { store, delivery } = backend;
+  const opened = await openBackend(settings, sourceName, onError);
+  const backend = command && askedPools.length > 0 ? await forCommand(opened) : opened;
+  const { store, delivery, ownQueues } = backend;
   onClose(() => Promise.all([store.close(), delivery.close()]));
   const source = folder ?? webSource(settings, parser, backend.ledger, observer);
   if (!folder) onClose(source.close);
+
+  const pools = command && !ownQueues ? [] : askedPools;
+  const runsModel = pools.includes('llm');
+  const chooseModel = modelChooser(settings, cluster);
+  const embedder = embedderOf(settings);
+  // A bad setting stops the start. A model server that is down does not.
+  if (runsModel)
+    await chooseModel().catch((error) => (error instanceof Failure ? onError(error) : Promise.reject(error)));
 
   const cache = sharedCache({
     cache: store.cache,
@@ -95,7 +97,7 @@ async function wire(options: RuntimeOptions, onClose: (closer: Closer) => void) 
     remember: cache.rememberFor(user),
   });
 
-  const scope = createScope({ onlyAdopted: command, claims: cluster ? null : store.claims, onError });
+  const scope = createScope({ onlyAdopted: command, ownQueues, claims: store.claims, onError });
   onClose(scope.close);
   const webhooks = webhookSender(settings, store);
   onClose(webhooks.close);
@@ -130,17 +132,7 @@ async function wire(options: RuntimeOptions, onClose: (closer: Closer) => void) 
       if (await scope.runs(unitOf(session))) void delivery.add([orderFor(session)]).catch(onError);
     },
     wakeDispatcher: dispatcher.wake,
-    async modelName(): Promise<string | null> {
-      const named = settings.FOOTNOTE_MODEL;
-      const unknown =
-        named === 'none' ? null : `${settings.FOOTNOTE_MODEL_PROVIDER}/${named ?? '(chosen by each llm worker)'}`;
-      return runsModel
-        ? chooseModel().then(
-            (model) => model?.name ?? null,
-            () => unknown,
-          )
-        : unknown;
-    },
+    modelName: () => modelName(settings, runsModel ? chooseModel : null),
     /** An API on its own may not reach the workers' model servers. They pause the batch themselves. */
     modelObjection: async () => (runsModel ? modelObjection(chooseModel) : null),
     diagnose: (signal: AbortSignal) => diagnose(parts, signal),

@@ -1,5 +1,6 @@
 import { promisify } from 'node:util';
 import { messageOf, Refusal } from '@footnote/research/failure';
+import { parseJson } from '@footnote/research/input/parseJson';
 import { limits } from '@footnote/research/limits';
 import express, { type Request, type Response } from 'express';
 import { HttpError } from './problem.ts';
@@ -28,7 +29,7 @@ function checkShape(_request: unknown, _response: unknown, bytes: Buffer): void 
   }
 }
 
-const jsonParser = (limit: number) => promisify(express.json({ limit, verify: checkShape }));
+const jsonParser = (limit: number) => promisify(express.text({ type: 'json', limit, verify: checkShape }));
 const parsers = { small: jsonParser(SMALL_BODY_BYTES), large: jsonParser(limits.fileBytes) };
 const parseBytes = promisify(express.raw({ limit: limits.fileBytes, type: () => true }));
 
@@ -48,7 +49,11 @@ export async function jsonBody(request: Request, response: Response, size: keyof
   if (isEmpty(request)) return {};
   if (!request.is('json')) throw new HttpError(415, 'Send JSON, with the header Content-Type: application/json.');
   await parsers[size](request, response);
-  return request.body;
+  try {
+    return parseJson(request.body || '{}');
+  } catch {
+    throw new Refusal('invalid', 'The body is not valid JSON. Check its quotes and commas.');
+  }
 }
 
 export interface Upload {

@@ -14,32 +14,26 @@ export function fingerprintOf(parts: Iterable<unknown>): string {
   return hash.digest('base64url');
 }
 
-async function claimKey(store: Store, { request }: Exchange, content: unknown) {
+/** The id for new work. A repeated request gets the same one, even if the first died before storing anything. */
+export async function idFor(store: Store, { request }: Exchange, content: unknown): Promise<string | undefined> {
   const header = request.get('idempotency-key');
-  if (!header) return null;
+  if (!header) return undefined;
   if (header.length > MAX_KEY_CHARS)
     throw new Refusal('invalid', `Idempotency-Key is over ${MAX_KEY_CHARS} characters.`);
   const key = `idempotency:${fingerprintOf([header])}`;
   const mine = `${fingerprintOf([request.path, content])} ${newId()}`;
   const holder = await store.claims.claim(key, mine, REMEMBERED_MS);
-  const [fingerprint, id = ''] = holder.split(' ');
+  const [fingerprint, id] = holder.split(' ');
   if (!mine.startsWith(`${fingerprint} `)) {
     throw new HttpError(422, 'This Idempotency-Key was used for another request. Use a new key for each.');
   }
-  return { id, isRepeat: holder !== mine, release: () => store.claims.release(key, mine) };
+  return id;
 }
 
-/** The id for new work. A repeated request gets the same one, even if the first died before storing anything. */
-export async function idFor(store: Store, exchange: Exchange, content: unknown): Promise<string | undefined> {
-  return (await claimKey(store, exchange, content))?.id;
-}
-
-/** Skips an action that this key has already asked for: a late repeat of "cancel" must not undo a "retry". */
+/** Skips an action that was carried out under this key: a late repeat of "cancel" must not undo a "retry". */
 export async function actOnce(store: Store, exchange: Exchange, act: () => Promise<unknown>): Promise<void> {
-  const claim = await claimKey(store, exchange, exchange.body);
-  if (claim?.isRepeat) return;
-  await act().catch(async (error: unknown) => {
-    await claim?.release();
-    throw error;
-  });
+  const id = await idFor(store, exchange, exchange.body);
+  if (id && (await store.claims.holder(`done:${id}`))) return;
+  await act();
+  if (id) await store.claims.claim(`done:${id}`, id, REMEMBERED_MS);
 }

@@ -27,8 +27,6 @@ function asHttpError(error: unknown): HttpError | null {
   }
   // Express and its body parsers mark the client's mistakes with a status.
   const { status = 500, message = '', type, limit = 0 } = Object(error) as Partial<Error> & BodyError;
-  if (type === 'entity.parse.failed')
-    return new HttpError(400, 'The body is not valid JSON. Check its quotes and commas.');
   if (type === 'entity.too.large')
     return new HttpError(413, `The body is larger than ${limit / 2 ** 20} MB: send less.`);
   return status >= 400 && status < 500 ? new HttpError(status, message) : null;

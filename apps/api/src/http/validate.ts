@@ -1,4 +1,5 @@
 import { Refusal } from '@footnote/research/failure';
+import { parseJson } from '@footnote/research/input/parseJson';
 import { z } from 'zod';
 
 const MOST_PROBLEMS = 5;
@@ -22,7 +23,7 @@ export function validate<Schema extends z.ZodObject>(schema: Schema, input: unkn
 
 function parsedJson(text: string): unknown {
   try {
-    return JSON.parse(text);
+    return parseJson(text);
   } catch {
     return undefined;
   }

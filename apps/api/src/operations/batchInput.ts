@@ -1,4 +1,5 @@
 import { Refusal } from '@footnote/research/failure';
+import { parseJson } from '@footnote/research/input/parseJson';
 import { tableOfQueries, tableOfRows } from '@footnote/research/input/tableOf';
 import { questionMaker } from '@footnote/research/input/template';
 import { type BatchOptionsRequest, BatchRequest, UploadRequest } from '@footnote/research/requests';
@@ -26,7 +27,7 @@ async function fromJson({ request, response }: Exchange): Promise<BatchInput> {
 
 function optionsField(json: string): object {
   try {
-    return { ...JSON.parse(json) };
+    return Object(parseJson(json));
   } catch {
     throw new Refusal('invalid', 'The form field options is not valid JSON.');
   }
@@ -38,6 +39,7 @@ async function fromUpload({ request, response }: Exchange): Promise<BatchInput> 
   const given = { ...optionsField(json), ...typedValues(UploadRequest, { ...request.query, ...fields }) };
   const { filename = upload.filename, sheet, encoding, ...options } = validate(UploadRequest, given);
   if (!filename) {
+    if (request.is('multipart')) throw new Refusal('invalid', 'The file has no name. Give it one, such as rows.csv.');
     throw new HttpError(
       415,
       'Send JSON with Content-Type: application/json, or name the file, as in ?filename=rows.csv.',

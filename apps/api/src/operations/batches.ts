@@ -1,12 +1,7 @@
 import { Refusal } from '@footnote/research/failure';
-import {
-  changeBatch,
-  claimRows,
-  pauseBatch,
-  releaseRows,
-  settleBatch,
-} from '@footnote/research/lifecycle/batchChanges';
-import { cancelling, patchAll, requeueing, stoppedStates } from '@footnote/research/lifecycle/sessionChanges';
+import { changeBatch, pauseBatch, settleBatch } from '@footnote/research/lifecycle/batchChanges';
+import { whenRowsAreFree } from '@footnote/research/lifecycle/rowsLock';
+import { patchAll, requeueing, stoppedStates } from '@footnote/research/lifecycle/sessionChanges';
 import { blankProgress } from '@footnote/research/newSession';
 import type { BatchRecord } from '@footnote/research/records';
 import type { RetryBatchRequest } from '@footnote/research/requests';
@@ -45,22 +40,14 @@ export async function cancelBatch({ store, adopt }: Runtime, id: string): Promis
   if (batch.status !== 'cancelled') throw ended(batch, 'cancel');
   if (batch.phase === 'settled') return;
   if (batch.webhookUrl) await adopt(id);
-  // The rows that are spending money go first.
-  await patchAll(store, { batchId: id, states: ['running'] }, cancelling({ webhookUrl: null }));
-  await settleBatch(store, batch);
+  await whenRowsAreFree(store, id, () => settleBatch(store, id));
 }
 
 /** Opens the batch if it had ended, and keeps it open while `requeue` puts rows back in line. */
-export async function reopenBatch(
-  runtime: Runtime,
-  batch: BatchRecord,
-  requeue: () => Promise<number>,
-): Promise<number> {
-  const { store } = runtime;
-  if (batch.status === 'cancelled' && batch.phase === 'open') await settleBatch(store, batch);
-  const me = crypto.randomUUID();
-  await claimRows(store, batch.id, me);
-  try {
+export async function reopenBatch({ store, wakeDispatcher }: Runtime, id: string, requeue: () => Promise<unknown>) {
+  await whenRowsAreFree(store, id, async () => {
+    // A cancel that was cut short would otherwise leave its queued rows to run.
+    if ((await findBatch(store, id)).status === 'cancelled') await settleBatch(store, id);
     const reopened = {
       status: 'running',
       phase: 'open',
@@ -68,13 +55,10 @@ export async function reopenBatch(
       completedAt: null,
       webhookDueAt: null,
     } as const;
-    // Even an open batch gets a new version, which stops a dispatcher that was about to settle it.
-    await changeBatch(store, batch.id, ({ status }) => (status === 'paused' ? {} : reopened));
-    return await requeue();
-  } finally {
-    await releaseRows(store, batch.id, me);
-    runtime.wakeDispatcher();
-  }
+    await changeBatch(store, id, ({ phase }) => (phase === 'settled' ? reopened : null));
+    await requeue();
+  });
+  wakeDispatcher();
 }
 
 export async function retryBatch(runtime: Runtime, id: string, { include = [] }: RetryBatchRequest): Promise<void> {
@@ -85,11 +69,11 @@ export async function retryBatch(runtime: Runtime, id: string, { include = [] }:
   const again = [...new Set(include)];
   const candidates = await store.sessions.marks({ batchId: id, states: [...stoppedStates, ...again] }, { limit: 1 });
   if (candidates.length > 0) {
-    await reopenBatch(runtime, batch, async () => {
+    await reopenBatch(runtime, id, async () => {
       // The cache would only give the same answer again.
       const restart = { ...requeueing, ...blankProgress(batch.options), cacheNotBefore: new Date().toISOString() };
-      const restarted = again.length > 0 ? await patchAll(store, { batchId: id, states: again }, restart) : 0;
-      return restarted + (await patchAll(store, { batchId: id, states: stoppedStates }, requeueing));
+      if (again.length > 0) await patchAll(store, { batchId: id, states: again }, restart);
+      await patchAll(store, { batchId: id, states: stoppedStates }, requeueing);
     });
   }
   if (batch.status === 'paused') await resumeBatch(runtime, id);

@@ -10,7 +10,8 @@ import type { Runtime } from '@footnote/runtime/createRuntime';
 
 /** Fills in what the request leaves out. */
 export function optionsOf(request: OptionsRequest, defaults: ResearchOptions = defaultOptions): ResearchOptions {
-  const { safeSearch = defaults.safeSearch, fields, metadata = defaults.metadata } = request;
+  const { safeSearch = defaults.safeSearch, fields } = request;
+  const metadata = request.metadata ?? defaults.metadata;
   checkJsonSize(metadata, limits.metadataChars, 'metadata');
   return {
     maxIterations: request.maxIterations ?? defaults.maxIterations,
@@ -20,7 +21,7 @@ export function optionsOf(request: OptionsRequest, defaults: ResearchOptions = d
     includeDomains: request.includeDomains ?? defaults.includeDomains,
     excludeDomains: request.excludeDomains ?? defaults.excludeDomains,
     report: request.report ?? defaults.report,
-    fieldSpecs: fields === undefined ? defaults.fieldSpecs : parseFields(fields),
+    fieldSpecs: fields ? parseFields(fields) : defaults.fieldSpecs,
     fresh: request.fresh ?? defaults.fresh,
     metadata,
   };

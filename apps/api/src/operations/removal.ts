@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal } from '@footnote/research/failure';
-import { changeBatch, claimRows, purgeBatch } from '@footnote/research/lifecycle/batchChanges';
+import { changeBatch, purgeBatch } from '@footnote/research/lifecycle/batchChanges';
 import { pages } from '@footnote/research/lifecycle/pages';
+import { whenRowsAreFree } from '@footnote/research/lifecycle/rowsLock';
 import { cancelling, patchAll, stoppedStates, unfinishedStates } from '@footnote/research/lifecycle/sessionChanges';
 import type { Pruned } from '@footnote/research/responses';
 import { statesOf } from '@footnote/research/state';
@@ -32,16 +33,15 @@ export async function deleteSession(store: Store, id: string): Promise<void> {
 
 export async function deleteBatch(store: Store, id: string): Promise<void> {
   await findBatch(store, id);
-  await claimRows(store, id, crypto.randomUUID());
-  await changeBatch(store, id, () => ({ phase: 'staging' }));
-  await stop(store, { batchId: id, states: ['running'] });
-  await purgeBatch(store, id);
+  await whenRowsAreFree(store, id, async () => {
+    await changeBatch(store, id, () => ({ phase: 'staging' }));
+    await stop(store, { batchId: id, states: ['running'] });
+    await purgeBatch(store, id);
+  });
 }
 
 export async function prune(store: Store, olderThan: string): Promise<Pruned> {
-  const age = parseDuration(olderThan.trim());
-  if (age === null) throw new Refusal('invalid', 'The age must be a number with its unit, such as 30d or 12h.');
-  const endedBefore = new Date(Math.max(0, Date.now() - age)).toISOString();
+  const endedBefore = new Date(Math.max(0, Date.now() - (parseDuration(olderThan) ?? Infinity))).toISOString();
   const pruned = { sessions: 0, batches: 0 };
 
   // The age is checked here, so that no single call to the store scans a million young sessions.

@@ -5,9 +5,10 @@ import { defaultOptions, newSession } from '@footnote/research/newSession';
 import type { SessionRecord } from '@footnote/research/records';
 import type { SessionRequest } from '@footnote/research/requests';
 import { followUp } from '@footnote/research/stages/followUp';
+import { hasEnded } from '@footnote/research/state';
 import type { Runtime } from '@footnote/runtime/createRuntime';
 import { reopenBatch } from './batches.ts';
-import { findBatch, findSession } from './lookUp.ts';
+import { findSession } from './lookUp.ts';
 import { optionsOf, requireSource } from './options.ts';
 
 async function parentOf(runtime: Runtime, id: string): Promise<SessionRecord> {
@@ -54,11 +55,10 @@ export async function retrySession(runtime: Runtime, id: string): Promise<void> 
     throw new Refusal('conflict', `Session ${id} is completed. To research it afresh, ask again with fresh set.`);
   }
   await runtime.adopt(unitOf(session));
+  if (!hasEnded(session)) return;
   // A row is admitted here and now: its batch may be paused, or have 100,000 others in line.
   const status = session.batchId === null ? 'queued' : 'running';
   const requeue = () => store.sessions.patch({ ids: [id], states: stoppedStates }, { ...requeueing, status });
-  const requeued = await (session.batchId === null
-    ? requeue()
-    : reopenBatch(runtime, await findBatch(store, session.batchId), requeue));
-  if (requeued > 0) await runtime.enqueue(await findSession(store, id));
+  await (session.batchId === null ? requeue() : reopenBatch(runtime, session.batchId, requeue));
+  await runtime.enqueue(await findSession(store, id));
 }

@@ -1,8 +1,9 @@
-import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
-import { Failure, Refusal } from '@footnote/research/failure';
+import { setImmediate } from 'node:timers/promises';
+import { Failure } from '@footnote/research/failure';
 import { questionMaker } from '@footnote/research/input/template';
-import { claimRows, releaseRows } from '@footnote/research/lifecycle/batchChanges';
+import { purgeBatch } from '@footnote/research/lifecycle/batchChanges';
 import { newId, rowId } from '@footnote/research/lifecycle/ids';
+import { whenRowsAreFree } from '@footnote/research/lifecycle/rowsLock';
 import { newSession } from '@footnote/research/newSession';
 import type { BatchRecord, SessionRecord } from '@footnote/research/records';
 import type { Row } from '@footnote/research/table';
@@ -14,8 +15,8 @@ import { findBatch } from './lookUp.ts';
 import { optionsOf } from './options.ts';
 
 const ROWS_A_WRITE = 1_000;
-/** Long enough for another request to store the largest batch, or for the dispatcher to clear away a dead one's. */
-const TWIN_WAIT_MS = 45_000;
+/** Long enough for another request to store the largest batch. */
+const AGREEMENT_MS = 60_000;
 
 export interface BatchDraft {
   batch: BatchRecord;
@@ -69,51 +70,48 @@ function sessionMaker({ batch, questionOf }: BatchDraft): (row: Row) => SessionR
   };
 }
 
-/** The batch opens only once it has all of its rows. False if its id is taken. */
-async function store(runtime: Runtime, draft: BatchDraft): Promise<boolean> {
+/** The batch opens only once it has all of its rows. */
+async function write(runtime: Runtime, draft: BatchDraft): Promise<void> {
   const { batches, sessions } = runtime.store;
   const { batch, rows } = draft;
   const sessionOf = sessionMaker(draft);
-  const me = crypto.randomUUID();
-  if (!(await claimRows(runtime.store, batch.id, me))) return false;
-  try {
-    if (!(await batches.insert(batch))) return false;
-    const interrupted = new Failure('transient', 'store_too_slow', 'Storing the batch was interrupted. Send it again.');
-    for (let start = 0; start < rows.length; start += ROWS_A_WRITE) {
-      const some = rows.slice(start, start + ROWS_A_WRITE).map(sessionOf);
-      const written = await Promise.all([
-        claimRows(runtime.store, batch.id, me),
-        sessions.insert(some),
-        setImmediate(true),
-      ]);
-      if (written.includes(false)) throw interrupted;
-    }
-    const pausedReason = await runtime.modelObjection();
-    const opened: BatchRecord = {
-      ...batch,
-      phase: 'open',
-      status: pausedReason ? 'paused' : 'running',
-      pausedReason,
-      version: 1,
-    };
-    await runtime.adopt(batch.id);
-    if (!(await batches.replace(opened, batch.version))) throw interrupted;
-    return true;
-  } finally {
-    await releaseRows(runtime.store, batch.id, me).catch(runtime.observer.error);
-    runtime.wakeDispatcher();
+  const interrupted = new Failure(
+    'transient',
+    'store_interrupted',
+    'Storing the batch was interrupted. Send it again.',
+  );
+  if (!(await batches.insert(batch))) throw interrupted;
+  // Two writes at a time: one is being made ready while the store takes the other.
+  for (let start = 0; start < rows.length; start += 2 * ROWS_A_WRITE) {
+    const parts = [start, start + ROWS_A_WRITE].map((from) => rows.slice(from, from + ROWS_A_WRITE));
+    const inserts = parts.filter((part) => part.length > 0).map((part) => sessions.insert(part.map(sessionOf)));
+    if ((await Promise.all(inserts)).includes(false)) throw interrupted;
+    await setImmediate();
   }
+
+  const pausedReason = await runtime.modelObjection();
+  const opened: BatchRecord = {
+    ...batch,
+    phase: 'open',
+    status: pausedReason ? 'paused' : 'running',
+    pausedReason,
+    version: 1,
+  };
+  await runtime.adopt(batch.id);
+  if (!(await batches.replace(opened, batch.version))) throw interrupted;
 }
 
-/** Two requests with one id store one batch: the second waits for the first. */
+/** Two requests with one id store one batch: the second waits for the first, or clears up after it if it died. */
 async function storeOnce(runtime: Runtime, draft: BatchDraft, id: string): Promise<BatchRecord> {
-  for (const deadline = Date.now() + TWIN_WAIT_MS; Date.now() < deadline; await sleep(100)) {
-    const stored = await runtime.store.batches.get(id);
-    if (stored && stored.phase !== 'staging') return runtime.adopt(id).then(() => stored);
-    if (!stored && (await store(runtime, { ...draft, batch: { ...draft.batch, id } })))
-      return findBatch(runtime.store, id);
-  }
-  throw new Refusal('conflict', 'The same batch is still being stored by another request. Try again shortly.');
+  const { store } = runtime;
+  await whenRowsAreFree(store, id, async () => {
+    await purgeBatch(store, id);
+    await ((await store.batches.get(id))
+      ? runtime.adopt(id)
+      : write(runtime, { ...draft, batch: { ...draft.batch, id } }));
+  });
+  runtime.wakeDispatcher();
+  return findBatch(store, id);
 }
 
 export async function startBatch(runtime: Runtime, draft: BatchDraft, id = draft.batch.id): Promise<BatchRecord> {
@@ -121,7 +119,7 @@ export async function startBatch(runtime: Runtime, draft: BatchDraft, id = draft
   const { claims, batches } = runtime.store;
   const { fingerprint } = draft.batch;
   // Commands that start at the same moment agree on one id.
-  const agreedId = await claims.claim(`start:${fingerprint}`, id, TWIN_WAIT_MS);
+  const agreedId = await claims.claim(`start:${fingerprint}`, id, AGREEMENT_MS);
   try {
     const open = await batches.list({ phases: ['open'], fingerprint }, { limit: 10, newestFirst: true });
     const unfinished = open.find((batch) => batch.status !== 'cancelled');

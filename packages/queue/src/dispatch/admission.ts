@@ -1,5 +1,6 @@
-import { settleBatch } from '@footnote/research/lifecycle/batchChanges';
+import { hasUnfinishedRows, settleBatch } from '@footnote/research/lifecycle/batchChanges';
 import { pages } from '@footnote/research/lifecycle/pages';
+import { ifRowsAreFree } from '@footnote/research/lifecycle/rowsLock';
 import type { BatchRecord } from '@footnote/research/records';
 import { orderFor } from '../delivery/delivery.ts';
 import type { DispatchContext } from './context.ts';
@@ -21,7 +22,7 @@ export function admission({ store, delivery, scope, source }: DispatchContext): 
   async function openBatches(): Promise<BatchRecord[]> {
     const open: BatchRecord[] = [];
     for await (const page of pages(500, (paging) => store.batches.list({ phases: ['open'], source }, paging))) {
-      for (const batch of page) if (await scope.runs(batch.id)) open.push(batch);
+      open.push(...page.filter((batch) => scope.wants(batch.id)));
     }
     return open;
   }
@@ -49,9 +50,13 @@ export function admission({ store, delivery, scope, source }: DispatchContext): 
   return async () => {
     const open = await openBatches();
     for (const batch of inTurn(open, lastChecked).slice(0, SETTLED_A_PASS)) {
-      await settleBatch(store, batch);
+      const isOver = batch.status === 'cancelled' || !(await hasUnfinishedRows(store, batch.id));
+      if (isOver) await ifRowsAreFree(store, batch.id, () => settleBatch(store, batch.id));
       lastChecked = batch.id;
     }
-    return admit(open.filter((batch) => batch.status === 'running'));
+    // No lease is taken on a paused batch: it belongs to whoever resumes it.
+    const running: BatchRecord[] = [];
+    for (const batch of open) if (batch.status === 'running' && (await scope.runs(batch.id))) running.push(batch);
+    return admit(running);
   };
 }

@@ -21,6 +21,8 @@ export interface Dispatcher {
 
 const BUSY_PAUSE_MS = 10;
 const IDLE_PAUSE_MS = 200;
+const RECOVERY_PAUSE_MS = 1_000;
+const LONGEST_RECOVERY_PAUSE_MS = 4_000;
 
 /** Makes the queues agree with the store. Every write is conditional, so any number may run at once. */
 export function startDispatcher(options: DispatcherOptions): Dispatcher {
@@ -34,16 +36,19 @@ export function startDispatcher(options: DispatcherOptions): Dispatcher {
     return (drainingFast ? BUSY_PAUSE_MS : IDLE_PAUSE_MS) * pace;
   }
 
-  async function recover(): Promise<void> {
+  async function recoverAndPace(): Promise<number> {
+    const started = performance.now();
     for (const id of await recoverSessions(options)) options.onRecovered(id);
+    // Thousands of single questions make a pass costly, but a lost job must still run again within 15 s.
+    return Math.min(RECOVERY_PAUSE_MS + (performance.now() - started) * 20, LONGEST_RECOVERY_PAUSE_MS);
   }
 
   const admitting = repeat(IDLE_PAUSE_MS, admitAndPace, onError);
   const loops = [
     admitting,
-    repeat(standby ? 2_000 : 1_000, recover, onError),
-    repeat(500 * pace, hooks.pass, onError),
-    repeat(5_000 * pace, () => purgeAbandonedBatches(options), onError),
+    repeat(RECOVERY_PAUSE_MS, recoverAndPace, onError),
+    repeat(IDLE_PAUSE_MS, async () => ((await hooks.pass()) > 0 ? BUSY_PAUSE_MS : 2 * IDLE_PAUSE_MS) * pace, onError),
+    repeat(2_000 * pace, () => purgeAbandonedBatches(options), onError),
   ];
 
   return {

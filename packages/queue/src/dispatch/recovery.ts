@@ -1,6 +1,7 @@
-import { claimRows, purgeBatch } from '@footnote/research/lifecycle/batchChanges';
+import { purgeBatch } from '@footnote/research/lifecycle/batchChanges';
 import { unitOf } from '@footnote/research/lifecycle/ids';
 import { pages } from '@footnote/research/lifecycle/pages';
+import { ifRowsAreFree } from '@footnote/research/lifecycle/rowsLock';
 import type { SessionFilter, SessionMark } from '@footnote/research/store';
 import { orderFor } from '../delivery/delivery.ts';
 import type { DispatchContext } from './context.ts';
@@ -25,12 +26,12 @@ export async function recoverSessions(context: DispatchContext): Promise<string[
   for (const filter of shouldHaveJobs) {
     for await (const page of pages(500, (paging) => store.sessions.marks({ ...filter, source }, paging))) {
       const settledBy = new Date(Date.now() - GRACE_MS).toISOString();
-      const orders = [];
-      for (const mark of page) {
-        if (mark.updatedAt < settledBy && (await scope.runs(unitOf(mark)))) orders.push({ ...orderFor(mark), mark });
-      }
-      const lost = orders.length > 0 ? await delivery.reclaim(orders) : [];
-      await Promise.all(lost.map(async ({ mark }) => (await reissue(context, mark)) && recovered.push(mark.id)));
+      const due = page.filter((mark) => mark.updatedAt < settledBy && scope.wants(unitOf(mark)));
+      const lost = due.length > 0 ? await delivery.reclaim(due.map((mark) => ({ ...orderFor(mark), mark }))) : [];
+      const recover = async ({ mark }: { mark: SessionMark }) => {
+        if ((await scope.runs(unitOf(mark))) && (await reissue(context, mark))) recovered.push(mark.id);
+      };
+      await Promise.all(lost.map(recover));
     }
   }
   return recovered;
@@ -38,11 +39,7 @@ export async function recoverSessions(context: DispatchContext): Promise<string[
 
 /** Removes the batches that a crash left half written or half deleted. Neither was ever acknowledged. */
 export async function purgeAbandonedBatches({ store }: DispatchContext): Promise<void> {
-  for (const batch of await store.batches.list({ phases: ['staging'] }, { limit: 10 })) {
-    if (!(await claimRows(store, batch.id, crypto.randomUUID()))) continue;
-    // The raised version keeps a writer that was only slow from opening the batch after all.
-    if (await store.batches.replace({ ...batch, version: batch.version + 1 }, batch.version)) {
-      await purgeBatch(store, batch.id);
-    }
+  for (const { id } of await store.batches.list({ phases: ['staging'] }, { limit: 10 })) {
+    await ifRowsAreFree(store, id, () => purgeBatch(store, id));
   }
 }

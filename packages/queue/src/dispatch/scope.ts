@@ -15,8 +15,9 @@ export interface Scope {
 export interface ScopeOptions {
   /** A command keeps to what it was asked about. A server takes on everything. */
   onlyAdopted: boolean;
-  /** Where processes with queues of their own agree on who runs what. A cluster shares its queues and needs none. */
-  claims: ClaimStore | null;
+  /** A process with queues of its own leases what it runs. Those that share a cluster's queues only respect leases. */
+  ownQueues: boolean;
+  claims: ClaimStore;
   onError(error: unknown): void;
 }
 
@@ -25,10 +26,10 @@ const ALIVE_MS = 4_000;
 const LEASE_MS = 24 * 3_600_000;
 
 /** A lease names a process and lasts while that process's heartbeat does, so one write a second keeps any number. */
-function leases(claims: ClaimStore, onError: (error: unknown) => void) {
+export function createScope({ onlyAdopted, ownQueues, claims, onError }: ScopeOptions): Scope {
   const me = crypto.randomUUID();
-  const beat = () => claims.claim(`alive:${me}`, me, ALIVE_MS);
-  const heartbeat = repeat(HEARTBEAT_MS, beat, onError);
+  const heartbeat = ownQueues ? repeat(HEARTBEAT_MS, () => claims.claim(`alive:${me}`, me, ALIVE_MS), onError) : null;
+  const adopted = new Set<string>();
   const recent = new LRUCache<string, boolean>({ max: 10_000, ttl: HEARTBEAT_MS / 2 });
 
   async function take(key: string): Promise<boolean> {
@@ -36,35 +37,31 @@ function leases(claims: ClaimStore, onError: (error: unknown) => void) {
     if (holder === me) return true;
     if (holder && (await claims.holder(`alive:${holder}`))) return false;
     if (holder) await claims.release(key, holder);
-    return (await claims.claim(key, me, LEASE_MS)) === me;
+    return !ownQueues || (await claims.claim(key, me, LEASE_MS)) === me;
+  }
+
+  const wants = (unit: string) => !onlyAdopted || adopted.has(unit);
+
+  async function runs(unit: string): Promise<boolean> {
+    if (!wants(unit)) return false;
+    const known = recent.get(unit);
+    if (known !== undefined) return known;
+    const isMine = await take(`lease:${unit}`);
+    recent.set(unit, isMine);
+    return isMine;
   }
 
   return {
-    async holds(unit: string): Promise<boolean> {
-      const known = recent.get(unit);
-      if (known !== undefined) return known;
-      const held = await take(`lease:${unit}`);
-      recent.set(unit, held);
-      return held;
+    wants,
+    runs,
+    async adopt(unit) {
+      if (onlyAdopted) adopted.add(unit);
+      await runs(unit);
     },
     async close() {
+      if (!heartbeat) return;
       await heartbeat.stop();
       await claims.release(`alive:${me}`, me).catch(onError);
     },
-  };
-}
-
-export function createScope({ onlyAdopted, claims, onError }: ScopeOptions): Scope {
-  const adopted = new Set<string>();
-  const leased = claims && leases(claims, onError);
-  const wants = (unit: string) => !onlyAdopted || adopted.has(unit);
-  return {
-    async adopt(unit) {
-      if (onlyAdopted) adopted.add(unit);
-      await leased?.holds(unit);
-    },
-    wants,
-    runs: async (unit) => wants(unit) && (leased?.holds(unit) ?? true),
-    close: async () => leased?.close(),
   };
 }

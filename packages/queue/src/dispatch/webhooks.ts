@@ -1,7 +1,7 @@
 import { asFailure, type Failure } from '@footnote/research/failure';
-import { withErrors } from '@footnote/research/lifecycle/sessionChanges';
 import { batchView, sessionView } from '@footnote/research/lifecycle/views';
-import type { BatchRecord, SessionRecord, WebhookState } from '@footnote/research/records';
+import type { BatchRecord, SessionHead, WebhookState } from '@footnote/research/records';
+import type { Paging } from '@footnote/research/store';
 import type { DispatchContext } from './context.ts';
 
 export interface WebhookMessage {
@@ -22,16 +22,17 @@ const MAX_ATTEMPTS = 12;
 const pauseAfter = (attempts: number) => Math.min(1_000 * 4 ** (attempts - 1), 6 * 3_600_000);
 /** Longer than an attempt may take. */
 const CLAIM_MS = 20_000;
-const AT_ONCE = 50;
+const AT_ONCE = 200;
+const AT_ONCE_A_RECEIVER = 16;
 
-type Ended = SessionRecord | BatchRecord;
+type Ended = SessionHead | BatchRecord;
 
 export function webhooks(
   { store, scope }: DispatchContext,
   options: WebhookOptions,
   onError: (error: unknown) => void,
 ) {
-  const sending = new Map<string, Promise<void>>();
+  const sending = new Map<string, { receiver: string; sent: Promise<void> }>();
 
   async function attempt(work: Ended, type: string, data: object) {
     const timestamp = work.completedAt ?? work.createdAt;
@@ -50,15 +51,15 @@ export function webhooks(
     return { state: { webhookAttempts, webhookDueAt } satisfies Partial<WebhookState>, givenUp };
   }
 
-  async function notifyOfSession(session: SessionRecord): Promise<void> {
-    const result = await attempt(session, 'session', sessionView(session));
+  async function notifyOfSession({ id, step }: SessionHead): Promise<void> {
+    const session = await store.sessions.get(id);
+    const result =
+      session?.step === step && session.webhookDueAt && (await attempt(session, 'session', sessionView(session)));
     if (!result) return;
     const { state, givenUp } = result;
-    const errors = withErrors(
-      session,
-      givenUp ? [{ stage: 'webhook', code: givenUp.code, message: givenUp.message }] : [],
-    );
-    await store.sessions.replace({ ...session, ...state, errors }, session.step);
+    // In front, so that the last error is still why a failed session failed.
+    const noted = givenUp ? [{ stage: 'webhook', code: givenUp.code, message: givenUp.message } as const] : [];
+    await store.sessions.replace({ ...session, ...state, errors: [...noted, ...session.errors] }, step);
   }
 
   async function notifyOfBatch(batch: BatchRecord): Promise<void> {
@@ -66,23 +67,33 @@ export function webhooks(
     if (result) await store.batches.replace({ ...batch, ...result.state, version: batch.version + 1 }, batch.version);
   }
 
-  function start<T extends Ended>(due: T[], notify: (work: T) => Promise<void>): void {
-    for (const work of due) {
-      if (!scope.wants(work.id) || sending.has(work.id) || sending.size >= AT_ONCE) continue;
-      const sent = notify(work)
-        .catch(onError)
-        .finally(() => sending.delete(work.id));
-      sending.set(work.id, sent);
-    }
+  function start<T extends Ended>(work: T, notify: (work: T) => Promise<void>): boolean {
+    if (!scope.wants(work.id) || sending.has(work.id) || sending.size >= AT_ONCE) return false;
+    const receiver = URL.parse(work.webhookUrl ?? '')?.origin ?? '';
+    if ([...sending.values()].filter((other) => other.receiver === receiver).length >= AT_ONCE_A_RECEIVER) return false;
+    const sent = notify(work)
+      .catch(onError)
+      .finally(() => sending.delete(work.id));
+    sending.set(work.id, { receiver, sent });
+    return true;
   }
 
+  /** Each pass reads on from the last, so a receiver that hangs keeps no other waiting behind its backlog. */
+  function sweep<T extends Ended>(list: (paging: Paging) => Promise<T[]>, notify: (work: T) => Promise<void>) {
+    let after: string | undefined;
+    return async (): Promise<number> => {
+      const due = await list({ limit: AT_ONCE, after });
+      after = due.length === AT_ONCE ? due.at(-1)?.id : undefined;
+      return due.filter((work) => start(work, notify)).length;
+    };
+  }
+  const dueNow = () => ({ webhookDueBy: new Date().toISOString() });
+  const batches = sweep((paging) => store.batches.list({ ...dueNow(), phases: ['settled'] }, paging), notifyOfBatch);
+  const sessions = sweep((paging) => store.sessions.heads(dueNow(), paging), notifyOfSession);
+
   return {
-    /** Starts the deliveries that are due. A slow receiver holds up no other. */
-    async pass(): Promise<void> {
-      const due = { webhookDueBy: new Date().toISOString() };
-      start(await store.sessions.records(due, { limit: AT_ONCE * 2 }), notifyOfSession);
-      start(await store.batches.list({ ...due, phases: ['settled'] }, { limit: AT_ONCE * 2 }), notifyOfBatch);
-    },
-    finished: async () => void (await Promise.all(sending.values())),
+    /** Starts deliveries that are due, and counts them. */
+    pass: async () => (await batches()) + (await sessions()),
+    finished: async () => void (await Promise.all([...sending.values()].map(({ sent }) => sent))),
   };
 }

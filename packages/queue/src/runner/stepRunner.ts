@@ -6,6 +6,7 @@ import type { SessionRecord } from '@footnote/research/records';
 import { hasEnded } from '@footnote/research/state';
 import type { Store } from '@footnote/research/store';
 import PQueue from 'p-queue';
+import pRetry from 'p-retry';
 import { type Delivery, type Handler, type Job, orderFor, type Verdict } from '../delivery/delivery.ts';
 import { afterFailure, failed, type StepResult } from './afterFailure.ts';
 import { stepsInFlight } from './stepsInFlight.ts';
@@ -35,7 +36,7 @@ export interface StepRunner {
 /** A step lost this often may be what kills its workers. Such steps run one at a time, so only the guilty is blamed. */
 const SUSPECT_AFTER_RECOVERIES = 2;
 const MAX_CRASHES = 4;
-const STORE_RETRY_MS = 2_000;
+const STORE_RETRY_MS = 1_000;
 
 const DONE: Verdict = { type: 'done' };
 
@@ -80,9 +81,18 @@ export function stepRunner(options: StepRunnerOptions): StepRunner {
       waitingFor: result.next.waitingFor && redact(result.next.waitingFor),
       updatedAt: new Date().toISOString(),
     };
-    // Before the row is back in line, or the dispatcher would admit it again.
-    if (pause && next.batchId) await pauseBatch(store, next.batchId, redact(pause));
-    if (!(await store.sessions.replace(next, before.step))) return DONE;
+    async function write(): Promise<boolean> {
+      // Before the row is back in line, or the dispatcher would admit it again.
+      if (pause && next.batchId) await pauseBatch(store, next.batchId, redact(pause));
+      return store.sessions.replace(next, before.step);
+    }
+    // The result may have cost a model call, so it waits for the store instead of being made again.
+    const patiently = { retries: Infinity, factor: 1, minTimeout: STORE_RETRY_MS, signal };
+    const shouldRetry = ({ error }: { error: Error }) => error instanceof Failure;
+    const stored = await write().catch(() =>
+      pRetry(write, { ...patiently, shouldRetry, onFailedAttempt: ({ error }) => onError(error) }),
+    );
+    if (!stored) return DONE;
     options.onStored({ before, next, verdict, seconds: (performance.now() - started) / 1000 });
 
     // If this fails, the dispatcher finds a running session without a job.

@@ -13,6 +13,8 @@ export interface Backend {
   mode: 'embedded' | 'cluster';
   store: Store;
   delivery: Delivery;
+  /** The delivery is this process's alone. */
+  ownQueues: boolean;
   ledger: RateLedger;
   bullQueues: BullDelivery['queues'] | null;
 }
@@ -31,7 +33,14 @@ export async function openBackend(
   if (!redisUrl || !mongoUri) {
     const { sqliteStore } = await import('@footnote/store/sqliteStore');
     const store = sqliteStore(settings.FOOTNOTE_DATA_DIR);
-    return { mode: 'embedded', store, delivery: inProcessDelivery(), ledger: memoryLedger(), bullQueues: null };
+    return {
+      mode: 'embedded',
+      store,
+      delivery: inProcessDelivery(),
+      ownQueues: true,
+      ledger: memoryLedger(),
+      bullQueues: null,
+    };
   }
 
   const { mongoStore } = await import('@footnote/store/mongoStore');
@@ -48,5 +57,18 @@ export async function openBackend(
     prefix: queuePrefix(source),
     onError: (error) => onError(new Failure('unavailable', 'queues_unavailable', `Redis: ${messageOf(error)}`)),
   });
-  return { mode: 'cluster', store, delivery, ledger: delivery.ledger, bullQueues: delivery.queues };
+  return { mode: 'cluster', store, delivery, ownQueues: false, ledger: delivery.ledger, bullQueues: delivery.queues };
+}
+
+/**
+ * A command never takes jobs from a cluster's queues: it would run other people's work with its own settings.
+ * It leaves its work to the cluster's workers or, if there are none, runs it on queues of its own.
+ */
+export async function forCommand(backend: Backend): Promise<Backend> {
+  if (backend.ownQueues) return backend;
+  const shared = backend.delivery;
+  if ((await shared.pools().catch(() => [])).some((pool) => pool.workers > 0)) return backend;
+  const own = inProcessDelivery();
+  const close = () => own.close().then(shared.close);
+  return { ...backend, delivery: { ...own, close }, ownQueues: true };
 }

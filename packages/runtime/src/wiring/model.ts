@@ -55,3 +55,11 @@ export function modelChooser(settings: Settings, cluster: boolean): () => Promis
     return chosen;
   };
 }
+
+/** For the status page. A process without an llm pool can only go by its settings. */
+export async function modelName(settings: Settings, chooseModel: ReturnType<typeof modelChooser> | null) {
+  const chosen = await chooseModel?.().catch(() => undefined);
+  if (chosen !== undefined) return chosen?.name ?? null;
+  const { FOOTNOTE_MODEL: named = '(chosen by each llm worker)', FOOTNOTE_MODEL_PROVIDER: provider } = settings;
+  return named.toLowerCase() === 'none' ? null : `${provider}/${named}`;
+}

@@ -86,8 +86,9 @@ export function mongoSessions(withDb: WithDb): SessionStore {
         const derived = commonestState.get(batch.id) ?? 'queued';
         const counts = zeroCounts();
         let left = batch.total;
-        // Ended states first: a row that moves on meanwhile is then missed, never counted twice.
-        for (const state of states.toReversed().filter((other) => other !== derived)) {
+        // Rows move on between the counts. In this order, such a row is never taken for a finished one.
+        const order = derived === 'queued' || derived === 'running' ? states.toReversed() : states;
+        for (const state of order.filter((other) => other !== derived)) {
           const { n } = await db.command({ count: 'sessions', query: { batchId: batch.id, state }, hint: 'byBatch' });
           counts[state] = Math.min(n, left);
           left -= counts[state];
