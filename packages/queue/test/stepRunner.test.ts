@@ -157,3 +157,13 @@ test('a result waits for a store that refuses writes, and its stage is not run a
   expect(await run('a')).toEqual({ type: 'done' });
   expect([stagesRun, (await store.sessions.get('a')).step]).toEqual([1, 1]);
 });
+
+test("a stage is told the workers' limit on an outage, which is not stored with the session", async () => {
+  const told = [];
+  const { store, add, run } = engine({
+    runStage: (session) => told.push(session.outageWaitMs) && simpleStage(session),
+  });
+  await add('a');
+  await run('a');
+  expect([told, (await store.sessions.get('a')).outageWaitMs]).toEqual([[60_000], null]);
+});

@@ -36,7 +36,7 @@ export function remedyFor(session: SessionRecord, { kind, options }: Failure, ou
   return { type: 'retry', delayMs: backoffMs(session.attempts + 1) };
 }
 
-/** Whether throwing this would fail the session. A stage knows only the session's own limit on an outage. */
+/** Whether throwing this would fail the session. The step runner gives a stage its session's limit on an outage. */
 export function wouldEndSession(session: SessionRecord, failure: Failure): boolean {
   return remedyFor(session, failure, Infinity).type === 'fail';
 }

@@ -42,7 +42,10 @@ const DONE: Verdict = { type: 'done' };
 
 function advanced(before: SessionRecord, after: SessionRecord): StepResult {
   const ended = hasEnded(after) ? ending(after) : {};
-  return { next: { ...after, ...untroubled, ...ended, step: before.step + 1 }, verdict: DONE };
+  return {
+    next: { ...after, ...untroubled, ...ended, outageWaitMs: before.outageWaitMs, step: before.step + 1 },
+    verdict: DONE,
+  };
 }
 
 /** The one way in which a job is run, whatever delivered it: a stage runs at least once and is stored exactly once. */
@@ -59,7 +62,8 @@ export function stepRunner(options: StepRunnerOptions): StepRunner {
       if (session.crashes >= MAX_CRASHES) {
         throw new Failure('permanent', 'worker_crashed', 'Every worker that took this step died, so it was given up.');
       }
-      return advanced(session, await options.runStage(session, signal));
+      const outageWaitMs = session.outageWaitMs ?? options.outageWaitMs;
+      return advanced(session, await options.runStage({ ...session, outageWaitMs }, signal));
     } catch (error) {
       return signal.aborted ? null : afterFailure(session, asFailure(error), options.outageWaitMs);
     }
