@@ -11,7 +11,7 @@ const result = await runChaos({
   faults: Number(values.faults),
   seed: Number(values.seed),
   modelOutageMs: 120_000,
-  modelCallMs: 200,
+  modelCallMs: 300,
   log: console.error,
 });
 console.log('With the stand-in model:', result);

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createClient } from '@footnote/client/client';
 import type { Session } from '@footnote/research/session';
+import { withDeadline } from '@footnote/research/withDeadline';
 import { generateCorpus } from '@footnote/testbed/companies';
 import { startTestbed } from '@footnote/testbed/testbed';
 import fc from 'fast-check';
@@ -47,7 +48,11 @@ export async function runChaos({ sessions, faults, seed, modelOutageMs, modelCal
       toMongo,
       process: await start(),
       async restart(signal: NodeJS.Signals) {
-        const { status, stderr } = await self.process.stop(signal);
+        const { status, stderr } = await withDeadline(
+          self.process.stop(signal),
+          30_000,
+          () => new Error(`${role} ignored ${signal}`),
+        );
         if (signal === 'SIGTERM' && status !== 0)
           throw new Error(`${role} ended with ${status} on SIGTERM:\n${stderr}`);
         self.process = await start();

@@ -1,4 +1,5 @@
 import { Failure, messageOf } from '@footnote/research/failure';
+import { withDeadline } from '@footnote/research/withDeadline';
 import { Redis } from 'ioredis';
 
 const retryStrategy = (attempt: number) => Math.min(attempt * 200, 1_000);
@@ -32,17 +33,11 @@ export function promptRedis(url: string, onError: (error: Error) => void): Promp
   });
 
   async function promptly<T>(commands: () => Promise<T>): Promise<T> {
-    let timer: NodeJS.Timeout | undefined;
     try {
       if (lastError && redis.status !== 'ready') throw lastError;
-      const deadline = new Promise<never>((_, reject) => {
-        timer = setTimeout(() => reject(new Error('it did not answer in time')), DEADLINE_MS);
-      });
-      return await Promise.race([commands(), deadline]);
+      return await withDeadline(commands(), DEADLINE_MS, () => new Error('it did not answer in time'));
     } catch (cause) {
       throw new Failure('unavailable', 'queues_unavailable', `Redis cannot be used: ${messageOf(cause)}`, { cause });
-    } finally {
-      clearTimeout(timer);
     }
   }
   return { redis, promptly };

@@ -12,17 +12,22 @@ export const cacheIndexes: IndexDescription[] = [
 // Losing an entry costs one fetch, so these writes do not wait for the journal.
 const cache = (db: Db) => db.collection<CacheDocument>('cache', { writeConcern: { w: 1, journal: false } });
 
-async function deleteAll(db: Db, filter: Filter<CacheDocument>): Promise<number> {
-  for (let total = 0; ; ) {
-    const found = await cache(db)
-      .find(filter, { projection: { _id: 1 }, limit: 1_000 })
-      .toArray();
-    if (found.length === 0) return total;
-    total += (await cache(db).deleteMany({ _id: { $in: found.map((entry) => entry._id) } })).deletedCount;
-  }
+async function deleteSome(db: Db, filter: Filter<CacheDocument>): Promise<number> {
+  const found = await cache(db)
+    .find(filter, { projection: { _id: 1 }, limit: 1_000 })
+    .toArray();
+  return (await cache(db).deleteMany({ _id: { $in: found.map((entry) => entry._id) } })).deletedCount;
 }
 
 export function mongoCache(withDb: WithDb): CacheStore {
+  async function deleteAll(filter: Filter<CacheDocument>): Promise<number> {
+    for (let total = 0; ; ) {
+      const deleted = await withDb((db) => deleteSome(db, filter));
+      if (deleted === 0) return total;
+      total += deleted;
+    }
+  }
+
   return {
     // MongoDB removes expired documents a minute or more late.
     get: (keys) =>
@@ -39,7 +44,7 @@ export function mongoCache(withDb: WithDb): CacheStore {
         }));
         await cache(db).bulkWrite(writes, { ordered: false });
       }),
-    deleteOwnedBy: (owners) => withDb(async (db) => void (await deleteAll(db, { owner: { $in: owners } }))),
-    clear: () => withDb((db) => deleteAll(db, {})),
+    deleteOwnedBy: async (owners) => void (await deleteAll({ owner: { $in: owners } })),
+    clear: () => deleteAll({}),
   };
 }

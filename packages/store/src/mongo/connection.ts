@@ -1,8 +1,13 @@
 import { Failure, messageOf, Refusal } from '@footnote/research/failure';
+import { withDeadline } from '@footnote/research/withDeadline';
 import { type Db, MongoClient, MongoError, MongoServerError } from 'mongodb';
 import { FORMAT, requireKnownFormat } from '../format.ts';
 
-/** Runs `work` once the database is reached, checked and indexed. */
+/** Longer than the driver's own limits put together. */
+const DEADLINE_MS = 11_000;
+const CLOSE_WAIT_MS = 2_000;
+
+/** Runs `work`, which must be brief, once the database is reached, checked and indexed. */
 export type WithDb = <T>(work: (db: Db) => Promise<T>) => Promise<T>;
 
 export function isDuplicateKey(error: unknown): boolean {
@@ -25,7 +30,7 @@ function createClient(uri: string): MongoClient {
       readPreference: 'primary',
       serverSelectionTimeoutMS: 2_000,
       connectTimeoutMS: 3_000,
-      // The only limit that ends a call to a server that has gone silent. Long jobs are done in short calls.
+      // Ends a call to a server that has gone silent. Long jobs are done in short calls.
       socketTimeoutMS: 5_000,
       retryReads: false,
       ignoreUndefined: true,
@@ -35,7 +40,7 @@ function createClient(uri: string): MongoClient {
   }
 }
 
-export function connect(uri: string, createIndexes: (db: Db) => Promise<unknown>) {
+function openLink(uri: string, createIndexes: (db: Db) => Promise<unknown>) {
   const client = createClient(uri);
   // The driver's own default is "test".
   const db = client.db(/:\/\/[^/]*\/[^?]/.test(uri) ? undefined : 'footnote');
@@ -51,17 +56,36 @@ export function connect(uri: string, createIndexes: (db: Db) => Promise<unknown>
   }
 
   const withDb: WithDb = async (work) => {
+    ready ??= prepare().catch((error: unknown) => {
+      ready = undefined;
+      throw error;
+    });
+    await ready;
+    return work(db);
+  };
+  return { withDb, close: () => client.close() };
+}
+
+export function connect(uri: string, createIndexes: (db: Db) => Promise<unknown>) {
+  let link = openLink(uri, createIndexes);
+
+  // The driver waits for ever on a connection that closes in the middle of a write, and never frees its place in the pool.
+  function abandon(stuck: typeof link): MongoError {
+    if (link === stuck) {
+      link = openLink(uri, createIndexes);
+      stuck.close().catch(() => {});
+    }
+    return new MongoError('it did not answer in time');
+  }
+
+  const withDb: WithDb = async (work) => {
+    const used = link;
     try {
-      ready ??= prepare().catch((error: unknown) => {
-        ready = undefined;
-        throw error;
-      });
-      await ready;
-      return await work(db);
+      return await withDeadline(used.withDb(work), DEADLINE_MS, () => abandon(used));
     } catch (cause) {
       if (!(cause instanceof MongoError)) throw cause;
       throw new Failure('unavailable', 'store_unavailable', `MongoDB cannot be used: ${cause.message}`, { cause });
     }
   };
-  return { withDb, close: () => client.close() };
+  return { withDb, close: () => withDeadline(link.close(), CLOSE_WAIT_MS, () => null).catch(() => {}) };
 }
