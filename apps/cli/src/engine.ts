@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import type { Runtime } from '@footnote/runtime/createRuntime';
 import type { Context } from './context.ts';
 import { unlessStopped } from './stop.ts';
@@ -19,6 +20,8 @@ export async function withEngine<T>(
   const starting = startProgress(LOG_INDEXING_EVERY_MS);
   const onNotice = (text: string, { progress }: { progress: boolean }) => (progress ? starting.show(text) : note(text));
   const runtime = await unlessStopped(createRuntime({ ...options, distDir, onNotice }), stop).finally(starting.end);
+  // Left alone, V8 lets the heap grow to four times what is live, and a long batch looks like a leak.
+  setFlagsFromString('--heap-growing-percent=40');
   try {
     return await use(runtime);
   } finally {

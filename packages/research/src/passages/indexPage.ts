@@ -28,7 +28,7 @@ export interface IndexedPage extends Page, TextIndex {
   titleTerms: Set<string>;
 }
 
-const CACHED_BYTES = 32 * 2 ** 20;
+const CACHED_BYTES = 24 * 2 ** 20;
 /** A heading with this many terms, such as a headline, says something by itself. */
 const STATEMENT_TERMS = 6;
 const LABEL_CHARS = 160;

@@ -1,6 +1,7 @@
+import { stoppedStates } from '@footnote/research/lifecycle/sessionChanges';
 import type { SessionRecord } from '@footnote/research/records';
 import { type State, states } from '@footnote/research/session';
-import { stateOf } from '@footnote/research/state';
+import { stateOf, statesOf } from '@footnote/research/state';
 import { markFields, type Paging, type SessionFilter, type SessionStore } from '@footnote/research/store';
 import { LRUCache } from 'lru-cache';
 import type { Db, Document, IndexDescription } from 'mongodb';
@@ -16,6 +17,9 @@ export const sessionIndexes: IndexDescription[] = [
   { name: 'byState', key: { state: 1, _id: 1 } },
   webhookIndex,
 ];
+
+/** The states, in the order in which a row passes through them. */
+const LIFE: State[][] = [['queued'], ['running'], [...statesOf('completed'), ...stoppedStates]];
 
 const RECORD = { _id: 0, state: 0 };
 const HEAD = { ...RECORD, iterations: 0, work: 0 };
@@ -87,11 +91,19 @@ export function mongoSessions(withDb: WithDb): SessionStore {
         const counts = zeroCounts();
         let left = batch.total;
         // Rows move on between the counts. In this order, such a row is never taken for a finished one.
-        const order = derived === 'queued' || derived === 'running' ? states.toReversed() : states;
-        for (const state of order.filter((other) => other !== derived)) {
-          const { n } = await db.command({ count: 'sessions', query: { batchId: batch.id, state }, hint: 'byBatch' });
-          counts[state] = Math.min(n, left);
-          left -= counts[state];
+        for (const group of derived === 'queued' || derived === 'running' ? LIFE.toReversed() : LIFE) {
+          const counting = group
+            .filter((state) => state !== derived)
+            .map(async (state) => {
+              const { n } = await db.command({
+                count: 'sessions',
+                query: { batchId: batch.id, state },
+                hint: 'byBatch',
+              });
+              counts[state] = Math.min(n, left);
+              left -= counts[state];
+            });
+          await Promise.all(counting);
         }
         counts[derived] = left;
         commonestState.set(
