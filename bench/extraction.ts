@@ -1,6 +1,7 @@
 // Quality and CPU of main-text extraction, beside Mozilla's Readability on jsdom.
 // `npm run bench -- extraction --data DIR`: DIR/pages holds pages.jsonl.gz ({html, text, type} a line) and score.mjs.
 // `--alone` leaves Readability out, which takes most of the time.
+
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
@@ -11,6 +12,7 @@ import { readConvertedHtml } from '@footnote/scrape/formats/html';
 import { readDocument } from '@footnote/scrape/readDocument';
 import { Readability } from '@mozilla/readability';
 import { JSDOM, VirtualConsole } from 'jsdom';
+import { percentile } from './support/measure.ts';
 
 interface Sample {
   html: string;
@@ -54,8 +56,8 @@ for (const [name, extract] of Object.entries(extractors).slice(0, alone ? 1 : un
     results.push({ type, truth: text, predicted, cpuMs: (user + system) / 1000 });
     await nextTurn();
   }
-  const times = results.map(({ cpuMs }) => cpuMs).sort((a, b) => a - b);
-  const at = (share: number) => times[Math.floor(share * times.length)] ?? Number.NaN;
+  const times = results.map(({ cpuMs }) => cpuMs);
+  const at = (share: number) => percentile(times, share);
   medians.push(at(0.5));
   console.log(
     `\n${name}: CPU a page ${at(0.5).toFixed(1)} ms median, ${at(0.95).toFixed(1)} ms at the 95th percentile`,

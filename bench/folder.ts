@@ -1,5 +1,6 @@
 // Indexing and searching a folder: `npm run bench -- folder --data DIR [--files 10000] [--kilobytes 5]`.
 // DIR/questions holds the corpus. Needs the built parse thread.
+
 import { mkdir, mkdtemp, readdir, rm, stat, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -11,6 +12,7 @@ import { uncachedCall } from '@footnote/research/uncachedCall';
 import { createParser } from '@footnote/scrape/parser';
 import { type CorpusPage, loadCorpus } from '@footnote/testbed/corpus';
 import { escapeHtml } from '@footnote/testbed/http';
+import { describeTimes } from './support/measure.ts';
 
 const { values } = parseArgs({
   options: {
@@ -104,9 +106,7 @@ async function measureSpeed(): Promise<void> {
     await search(folder, question);
     times.push(performance.now() - startedAt);
   }
-  times.sort((a, b) => a - b);
-  const [median, slow] = [0.5, 0.95].map((share) => times[Math.floor(times.length * share)]?.toFixed(1));
-  console.log(`search: median ${median} ms, 95% under ${slow} ms`);
+  console.log(`search: ${describeTimes(times)}`);
   await folder.close();
 
   const indexDir = join(scratch, 'large-index');

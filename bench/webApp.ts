@@ -5,17 +5,14 @@ import { spawnTestbed } from '@footnote/testbed/spawnTestbed';
 import type { Page } from 'playwright';
 import { launchBrowser } from '../apps/web/test/launchBrowser.ts';
 import { startServer } from '../test/support/footnote.ts';
+import { describeTimes } from './support/measure.ts';
 
 const ROWS = 100_000;
 const RUNS = 7;
 const SCROLLED_FRAMES = 300;
 const PIXELS_A_FRAME = 120;
 
-function report(name: string, times: number[]) {
-  const sorted = times.toSorted((one, other) => one - other);
-  const at = (share: number) => `${sorted[Math.ceil(share * sorted.length) - 1]?.toFixed(0)} ms`;
-  console.log(`${name}: median ${at(0.5)}, 95th percentile ${at(0.95)}, worst ${at(1)} (${times.length} times)`);
-}
+const report = (name: string, times: number[]) => console.log(`${name}: ${describeTimes(times)}`);
 
 // What runs in the page is text, because the benchmarks are typed for Node and not for a browser.
 

@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { setUp } from './setUp.js';
-import { provideServers } from './testServers.js';
+import { provide } from './testPrograms.js';
 
 const NEED_SERVERS = ['chaos', 'engine', 'scaleOut', 'bigBatch', 'million'];
 
@@ -17,6 +17,6 @@ if (!names.includes(name)) {
 }
 
 await setUp();
-if (NEED_SERVERS.includes(name)) provideServers();
+if (NEED_SERVERS.includes(name)) provide('servers');
 const script = fileURLToPath(new URL(`${name}.ts`, folder));
 process.exit(spawnSync(process.execPath, ['--import', 'tsx', script, ...args], { stdio: 'inherit' }).status ?? 1);

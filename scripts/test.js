@@ -3,15 +3,15 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { relative } from 'node:path';
 import { setUp } from './setUp.js';
-import { provideServers } from './testServers.js';
+import { provide } from './testPrograms.js';
 
 const REPORT = '.cache/jest.json';
-const HOW_TO_GET = `Cluster tests need redis-server and mongod on PATH, or micromamba or conda to install them.
-Browser tests need Chromium on PATH, or \`npx playwright install chromium\`.
-The compose check needs docker-compose, or docker with its compose plugin.`;
+const HOW_TO_GET = `Cluster tests need redis-server, mongod and docker-compose on PATH, or micromamba or conda to install them.
+Browser tests need Chromium on PATH, or \`npx playwright install chromium\`.`;
 
 await setUp();
-provideServers();
+provide('servers');
+provide('compose');
 rmSync(REPORT, { force: true });
 
 const jest = ['--experimental-vm-modules', '--disable-warning=ExperimentalWarning', 'node_modules/jest/bin/jest.js'];

@@ -1,8 +1,6 @@
 import { once } from 'node:events';
 import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
 
-export type FaultyLink = Awaited<ReturnType<typeof faultyLink>>;
-
 /** A TCP relay to a port on loopback, whose connections can go silent. */
 export async function faultyLink(targetPort: number) {
   const links = new Set<{ client: Socket; server: Socket; silent: boolean }>();

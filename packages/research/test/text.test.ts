@@ -122,3 +122,14 @@ describe('picking passages', () => {
     expect((await pick('When was Acme founded?', [text], 60))[0]).toContain('1998');
   });
 });
+
+test('table rows stay apart when a first cell holds a bar, or is very long', () => {
+  const rows = [
+    'Option | Meaning',
+    '--safe off|strict | Filters',
+    `${'long '.repeat(30)}| cell`,
+    '--fresh | Skips caches',
+  ];
+  const text = rows.join('\n');
+  expect([...sentencesOf(text)].map(({ start, end }) => text.slice(start, end))).toEqual(rows);
+});

@@ -20,8 +20,11 @@ const CLAUSE_CHARS = 110;
 export const LIST_ITEM = /^(?:[-*+•]|\d{1,3}[.)]) /;
 
 const CLOSERS = String.raw`["'”’»)\]*_]{0,3}(?:\[\d{1,3}\]){0,9}`;
+/** A table row starts with a bar, or has one with spaces around it after its first cell. */
+const ROW_START = String.raw`\||[^\n]{0,120} \| `;
+const ROW = new RegExp(`^(?:${ROW_START})`);
 // A lone line break is only wrapping, unless a heading, list item, table row or code fence follows.
-const LINE_END = String.raw`\n(?=[ \t\r]{0,40}(?:\n|#{1,6} |[-*+•] |\d{1,3}[.)] |\||\x60{3}))`;
+const LINE_END = String.raw`\n(?=[ \t\r]{0,40}(?:\n|#{1,6} |[-*+•] |\d{1,3}[.)] |\x60{3}|${ROW_START}))`;
 const BOUNDARY = new RegExp(String.raw`${LINE_END}|[.!?…؟।۔]${CLOSERS}(?=\s)|[。！？][”’」』）]?`, 'g');
 const ABBREVIATION =
   /(?:^|[^\p{L}\p{N}])(?:\p{L}|\p{Lu}\p{Ll}|Mrs|Prof|Gen|Col|Capt|Sgt|Maj|Rev|Hon|Sen|Rep|Gov|Inc|Ltd|Corp|Bros|Dept|Univ|Ave|Fig|[Vv]ol|Jan|Feb|Aug|Sept?|Oct|Nov|Dec|vs|ca|cf|al|no|pp|lit|approx|bzw|sog|гг|им|ул|тыс)$/u;
@@ -46,7 +49,7 @@ export function* sentencesOf(text: string): Generator<Sentence> {
 
 function kindOf(ahead: string): Sentence['kind'] {
   if (/^#{1,6} /.test(ahead)) return 'heading';
-  return /^(?:\||[^\n|]{0,120} \| )/.test(ahead) ? 'row' : 'prose';
+  return ROW.test(ahead) ? 'row' : 'prose';
 }
 
 function clauseLength(ahead: string, limit: number): number {
