@@ -35,7 +35,7 @@ export function promptRedis(url: string, onError: (error: Error) => void): Promp
   async function promptly<T>(commands: () => Promise<T>): Promise<T> {
     try {
       if (lastError && redis.status !== 'ready') throw lastError;
-      return await withDeadline(commands(), DEADLINE_MS, () => new Error('it did not answer in time'));
+      return await withDeadline(commands(), DEADLINE_MS, () => lastError ?? new Error('it did not answer in time'));
     } catch (cause) {
       throw new Failure('unavailable', 'queues_unavailable', `Redis cannot be used: ${messageOf(cause)}`, { cause });
     }
