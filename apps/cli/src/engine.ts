@@ -1,7 +1,7 @@
 import { setFlagsFromString } from 'node:v8';
+import { untilAborted } from '@footnote/research/untilAborted';
 import type { Runtime } from '@footnote/runtime/createRuntime';
 import type { Context } from './context.ts';
-import { unlessStopped } from './stop.ts';
 import { note } from './terminal/output.ts';
 import { startProgress } from './terminal/progress.ts';
 
@@ -19,7 +19,7 @@ export async function withEngine<T>(
   const { createRuntime } = await import('@footnote/runtime/createRuntime');
   const starting = startProgress(LOG_INDEXING_EVERY_MS);
   const onNotice = (text: string, { progress }: { progress: boolean }) => (progress ? starting.show(text) : note(text));
-  const runtime = await unlessStopped(createRuntime({ ...options, distDir, onNotice }), stop).finally(starting.end);
+  const runtime = await untilAborted(createRuntime({ ...options, distDir, onNotice }), stop).finally(starting.end);
   // Left alone, V8 lets the heap grow to four times what is live, and a long batch looks like a leak.
   setFlagsFromString('--heap-growing-percent=40');
   try {

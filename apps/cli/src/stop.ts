@@ -50,8 +50,3 @@ export function whenStopped(stop: AbortSignal): Promise<void> {
     else stop.addEventListener('abort', () => resolve(), { once: true });
   });
 }
-
-/** Gives up waiting for work that takes no signal. */
-export function unlessStopped<T>(work: Promise<T>, stop: AbortSignal): Promise<T> {
-  return Promise.race([work, whenStopped(stop).then(() => Promise.reject(stop.reason))]);
-}
