@@ -11,6 +11,8 @@ export function batchRecord(given: Partial<BatchRecord> & { id: string }): Batch
     total: 0,
     columns: [],
     template: null,
+    siteColumn: null,
+    model: null,
     options: defaultOptions,
     source: 'web',
     createdAt: new Date().toISOString(),

@@ -18,6 +18,8 @@ export interface ResearchFlags extends SearchFlags {
   iterations?: number;
   effort?: Effort;
   since?: string;
+  url?: string[];
+  search?: boolean;
   report?: boolean;
   fields?: string;
   webhook?: string;
@@ -26,6 +28,7 @@ export interface ResearchFlags extends SearchFlags {
 export interface ExportFlags {
   out?: string;
   format?: ExportFormat;
+  valuesOnly?: boolean;
 }
 
 export interface FormatFlags {
@@ -87,6 +90,8 @@ export function withResearch(command: Command): Command {
         'high',
       ]),
     )
+    .option('--url <url>', 'start from this page; may be repeated', (url, earlier: string[] = []) => [...earlier, url])
+    .option('--no-search', 'use only the given pages and their sites')
     .option('--since <age or date>', 'leave out pages known to be older, such as 30d or 2024-03-01')
     .option('--webhook <url>', 'gets a signed POST when the work ends');
   return withSearch(command);
@@ -95,7 +100,8 @@ export function withResearch(command: Command): Command {
 export function withExport(command: Command): Command {
   return command
     .option('-o, --out <file>', 'write the results to a .csv, .xlsx or .jsonl file')
-    .addOption(choice('--format <format>', "by default, from --out's ending", ['csv', 'xlsx', 'jsonl']));
+    .addOption(choice('--format <format>', "by default, from --out's ending", ['csv', 'xlsx', 'jsonl']))
+    .option('--values-only', 'leave the evidence columns out of a .csv or .xlsx file');
 }
 
 export function withPaging(command: Command): Command {

@@ -89,6 +89,7 @@ function addResearchCommands(program: Command, run: Run): void {
     .argument('<file>', 'a .txt, .csv, .tsv, .xlsx or .jsonl file')
     .option('--template <text>', 'the question for each row, with {column} placeholders')
     .option('--subject <column>', 'the column that names what a row is about, or none (default: the first placeholder)')
+    .option('--site <column>', 'start each row from its own site: the URL or bare domain in this column')
     .option('--sheet <sheet>', 'the sheet of a workbook, by name or number')
     .option('--encoding <name>', 'the encoding of a text file, such as windows-1252')
     .option('--limit <n>', 'research only the first rows', Number)
@@ -102,6 +103,7 @@ function addResearchCommands(program: Command, run: Run): void {
         'batch companies.csv --template "Who founded {company}?" --dry-run',
         'batch companies.csv --template "Who founded {company}?" --limit 5',
         'batch companies.xlsx --template "About {company}" --fields founded:integer,ceo --out answers.xlsx',
+        'batch products.csv --site url --no-search --fields price:number,sku --out prices.csv',
       ),
     )
     .action(run(batch, 'batch'));

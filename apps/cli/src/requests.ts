@@ -15,6 +15,8 @@ const SPELLINGS: Record<string, string> = {
   includeDomains: '--include-domain',
   excludeDomains: '--exclude-domain',
   webhookUrl: '--webhook',
+  urls: '--url',
+  siteColumn: '--site',
   batchId: '--batch',
   q: '--contains',
 };
@@ -40,6 +42,8 @@ export async function researchOptions(flags: ResearchFlags): Promise<OptionsRequ
     maxIterations: flags.iterations,
     effort: flags.effort,
     since: flags.since,
+    urls: flags.url,
+    search: flags.search,
     report: flags.report,
     webhookUrl: flags.webhook,
     fields: flags.fields && (await readFields(flags.fields)),

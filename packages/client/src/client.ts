@@ -50,8 +50,11 @@ export function createClient(connection: Connection) {
       json<Responses.BatchRows>('GET', `${batchPath(id)}/rows`, { query, ...call }),
     summary: (id: string, call?: CallOptions) => json<BatchSummary>('GET', `${batchPath(id)}/summary`, call),
     /** Every row, finished or not, as a streamed response. */
-    results: (id: string, format: Requests.ExportFormat, call?: CallOptions) =>
-      send('GET', `${batchPath(id)}/results`, { query: { format }, ...call }),
+    results: (
+      id: string,
+      format: Requests.ExportFormat,
+      { valuesOnly, ...call }: CallOptions & { valuesOnly?: boolean } = {},
+    ) => send('GET', `${batchPath(id)}/results`, { query: { format, valuesOnly }, ...call }),
     /** The batch now and after each change, until it ends or is paused with nothing running. */
     watch: (id: string, call?: CallOptions) =>
       watch<Batch>(() => send('GET', `${batchPath(id)}/events`, call), call?.signal),

@@ -17,8 +17,10 @@ export const Batch = z.object({
   waitingFor: z.string().nullable().describe('The outage that holds up its running rows'),
   columns: z.array(Column),
   template: z.string().nullable(),
+  siteColumn: z.string().nullable().describe("The column that holds each row's own site"),
   options: ResearchOptions,
   source: z.string(),
+  model: z.string().nullable().describe('The model that the batch was begun with'),
   createdAt: z.string(),
   completedAt: z.string().nullable(),
 });

@@ -12,6 +12,8 @@ export interface FailureOptions {
   retryAfterMs?: number;
   /** The cause would fail every row, like a refused key, so a batch pauses instead. */
   affectsAll?: boolean;
+  /** What is `unavailable` is this row's own sites. It waits without holding up others, and never pauses its batch. */
+  affectsOnlyRow?: boolean;
   /** What else went wrong on the way, to be kept in the session: each unreadable page, say. */
   details?: SessionError[];
   /** What the failed step spent at the model all the same, as on malformed replies. */

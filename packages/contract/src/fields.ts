@@ -4,7 +4,9 @@ import { z } from 'zod';
 export const FieldSpec = z.object({
   name: z.string(),
   /** A `date` is ISO 8601 text: 1998, 1998-09 or 1998-09-04. */
-  type: z.enum(['string', 'integer', 'number', 'boolean', 'date']),
+  type: z.enum(['string', 'integer', 'number', 'boolean', 'date', 'url', 'email', 'phone']),
+  /** What a number is converted to, such as `kg`. */
+  unit: z.string().optional(),
   /** The value is a list of `type`. */
   list: z.boolean(),
   description: z.string().optional(),
@@ -38,6 +40,7 @@ export const FieldValue = z.object({
     .object({ value: Value, citations: z.array(z.int()) })
     .nullish()
     .describe('Beside a blank: a value that the check refused'),
+  corrected: z.boolean().optional().describe("The value is a person's, in place of the researched one"),
   reason: BlankReason.optional().describe('Why the value is null'),
 });
 export type FieldValue = z.infer<typeof FieldValue>;

@@ -19,6 +19,7 @@ export const limits = {
   metadataChars: 8_000,
   jsonDepth: 20,
   domains: 100,
+  urls: 20,
 } as const;
 
 /** The Ollama model that a new user is told to pull. */

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { BatchStatus } from './batch.ts';
 import { sinceDate } from './input/duration.ts';
+import { webAddressOf } from './input/webAddress.ts';
 import { limits } from './limits.ts';
 import { Effort, SafeSearch, SessionStatus, State } from './session.ts';
 import { AnyObject, Cells } from './table.ts';
@@ -43,6 +44,17 @@ const searchOptions = {
 export const OptionsRequest = z.strictObject({
   ...searchOptions,
   maxIterations: wholeNumber(1, limits.iterations).optional().describe('Default: 3'),
+  urls: z
+    .array(
+      z
+        .string()
+        .max(8_000)
+        .refine((text) => webAddressOf(text) !== null, 'must be a web address, such as https://example.com/about'),
+    )
+    .max(limits.urls, `may name ${limits.urls} pages at most`)
+    .optional()
+    .describe('Start from these pages, and the pages on their sites that they link to'),
+  search: z.boolean().optional().describe('False uses only the given pages and their sites. Default: true'),
   since: z
     .string()
     .max(30)
@@ -77,6 +89,7 @@ export const BatchOptionsRequest = OptionsRequest.extend({
   name: z.string().max(255).optional(),
   template: z.string().max(limits.questionChars).optional().describe('Such as `Who founded {company}?`'),
   subject: z.string().optional().describe("The column that names a row's subject. Default: the first placeholder"),
+  siteColumn: z.string().optional().describe("The column that holds each row's own site, as a URL or a bare domain"),
   limit: wholeNumber(1, limits.rows).optional().describe('Research only the first rows'),
   resume: z
     .boolean()
@@ -143,7 +156,10 @@ export type RowsQuery = z.input<typeof RowsQuery>;
 export const ExportFormat = z.enum(['jsonl', 'csv', 'xlsx']);
 export type ExportFormat = z.infer<typeof ExportFormat>;
 
-export const ResultsQuery = z.strictObject({ format: ExportFormat.optional().describe('Default: jsonl') });
+export const ResultsQuery = z.strictObject({
+  format: ExportFormat.optional().describe('Default: jsonl'),
+  valuesOnly: z.boolean().optional().describe('Leave the evidence columns out of a CSV file or a workbook'),
+});
 
 export const SignInRequest = z.strictObject({ key: z.string().max(1_000) });
 

@@ -53,6 +53,8 @@ export const defaultOptions: ResearchOptions = {
   topK: 20,
   includeDomains: [],
   excludeDomains: [],
+  urls: [],
+  search: true,
   since: null,
   effort: 'normal',
   report: false,
@@ -62,7 +64,14 @@ export const defaultOptions: ResearchOptions = {
 };
 
 /** Work that was stored without these reads as having them. */
-export const absentByDefault = { since: null, effort: 'normal', shortAnswer: null } satisfies Partial<Session>;
+export const absentByDefault = {
+  urls: [] as string[],
+  search: true,
+  since: null,
+  effort: 'normal',
+  model: null,
+  shortAnswer: null,
+} satisfies Partial<Session>;
 
 /** The retry counters of a step that has not failed yet. */
 export const noRetries = {
@@ -98,6 +107,7 @@ export function newSession(given: Pick<SessionRecord, 'id' | 'query'> & Partial<
     ...defaultOptions,
     ...blankProgress({ report: given.report ?? false }),
     source: WEB_SOURCE,
+    model: null,
     parentId: null,
     batchId: null,
     row: null,

@@ -74,6 +74,8 @@ export interface Work {
   skipped: string[];
   /** What kept the last iteration from looking further. */
   obstacle?: Extract<BlankReason, 'search_blocked' | 'pages_unreadable' | 'subject_not_named' | 'no_model'>;
+  /** Pages that an earlier revision of the row read. They are read again before any search. */
+  knownPages?: string[];
   /** What a follow-up starts from. */
   parent?: { question: string; findings: Finding[]; pages: string[] };
 }

@@ -21,6 +21,7 @@ import { oneLine } from '../terminal/plain.ts';
 interface BatchFlags extends ResearchFlags, ExportFlags {
   template?: string;
   subject?: string;
+  site?: string;
   sheet?: string;
   encoding?: string;
   limit?: number;
@@ -28,8 +29,17 @@ interface BatchFlags extends ResearchFlags, ExportFlags {
 }
 
 export async function batch(context: Context, path: string, flags: BatchFlags) {
-  const { template, subject, sheet, encoding, limit, docs } = flags;
-  const options = { template, subject, sheet, encoding, limit, resume: true, ...(await researchOptions(flags)) };
+  const { template, subject, site: siteColumn, sheet, encoding, limit, docs } = flags;
+  const options = {
+    template,
+    subject,
+    siteColumn,
+    sheet,
+    encoding,
+    limit,
+    resume: true,
+    ...(await researchOptions(flags)),
+  };
   const input = { ...checked(UploadRequest, options), file: await readInput(path) };
   const destination = flags.out === undefined && !flags.format ? null : await checkDestination(flags, path);
   if (flags.dryRun) return withApi(context, {}, (api) => preview(api, input, docs === undefined));

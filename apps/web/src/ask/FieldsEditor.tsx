@@ -9,6 +9,9 @@ const typeLabels: Record<FieldDraft['type'], string> = {
   number: 'Number',
   boolean: 'Yes or no',
   date: 'Date',
+  url: 'Web address',
+  email: 'E-mail address',
+  phone: 'Phone number',
 };
 
 export function FieldsEditor({ fields, onChange }: { fields: FieldDraft[]; onChange: (fields: FieldDraft[]) => void }) {

@@ -4,3 +4,4 @@ export * from './names.ts';
 export * from './parseFields.ts';
 export * from './tableOf.ts';
 export * from './template.ts';
+export * from './webAddress.ts';

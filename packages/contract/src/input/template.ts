@@ -2,6 +2,7 @@ import { Refusal } from '../failure.ts';
 import { limits } from '../limits.ts';
 import type { Cells, Column, Row } from '../table.ts';
 import { counted, foldName, listed, quoted } from './names.ts';
+import { addressInCell, urlsIn } from './webAddress.ts';
 
 // The web app previews questions with this file, so it imports nothing of Node's and only types of zod's.
 
@@ -10,11 +11,19 @@ export interface QuestionOptions {
   template?: string | null;
   /** The column that names a row's subject, or `none`. Default: the first placeholder. */
   subject?: string | null;
+  /** The column that holds each row's own site. */
+  siteColumn?: string | null;
+  /** Pages that every row starts from. */
+  urls?: string[];
+  search?: boolean;
+  fields?: unknown;
 }
 
 export interface RowQuestion {
   query: string;
   subject: string | null;
+  /** The pages that the row starts from. */
+  urls: string[];
   /** Why the row cannot be asked. */
   flag: { code: string; message: string } | null;
 }
@@ -40,26 +49,53 @@ export function isQuestionHeader(header: string): boolean {
 /** Checks the template against the columns once, and returns what makes each row's question. */
 export function questionMaker(columns: Column[], options: QuestionOptions = {}): (row: Row) => RowQuestion {
   const template = options.template?.trim();
-  const parts = template ? parseTemplate(template, columns) : [questionColumn(columns)];
+  const { siteColumn, urls: shared = [], search = true } = options;
+  const site = siteColumn ? siteColumnOf(columns, siteColumn) : undefined;
+  const parts = template ? parseTemplate(template, columns, site) : defaultParts(columns, site, options);
   const placeholders = parts.filter((part) => typeof part !== 'string');
   const subject = subjectColumn(columns, parts, options.subject);
   const needed = [...new Set(subject ? [...placeholders, subject] : placeholders)];
 
   return (row) => {
     const texts = new Map(needed.map((column) => [column, placeholderText(cellOf(row.cells, column.name))]));
-    const fill = (column: Column) => texts.get(column) || (template ? `{${column.name}}` : '');
+    const fill = (column: Column) => texts.get(column) || (parts.length > 1 ? `{${column.name}}` : '');
     const query = parts.map((part) => (typeof part === 'string' ? part : fill(part))).join('');
     const empty = needed.filter((column) => !texts.get(column));
     const subjectText = (subject && texts.get(subject)) || null;
     // A page must name the subject, and none would name a cell that holds a whole question.
     const isWholeQuestion =
       subject && !options.subject && isQuestionHeader(subject.name) && readsAsQuestion(subjectText ?? '');
+    const address = site ? addressInCell(siteText(row, site, columns)) : null;
+    const urls = address ? [address, ...shared] : shared;
+    const hasNothingToRead = !search && urls.length + urlsIn(query).length === 0;
     return {
       query: query.slice(0, limits.questionChars),
       subject: isWholeQuestion ? null : subjectText,
-      flag: flagOf(query, empty),
+      urls,
+      flag: flagOf(query, empty) ?? (hasNothingToRead ? noSite(site) : null),
     };
   };
+}
+
+export function siteColumnOf(columns: Column[], name: string): Column {
+  return namedColumn(columns, name.replace(/^\{(.*)\}$/, '$1'), `The site column ${quoted(name)}`);
+}
+
+/** A workbook's cell may show a name, and link to the address. */
+function siteText({ cells }: Row, site: Column, columns: Column[]): string {
+  const link = columns.find(({ linkOf }) => linkOf === site.name);
+  return (link && placeholderText(cellOf(cells, link.name))) || placeholderText(cellOf(cells, site.name));
+}
+
+function noSite(site: Column | undefined): RowQuestion['flag'] {
+  const cause = site ? `cell ${quoted(site.name)} holds no web address` : 'question names no page';
+  return { code: 'no_site', message: `Not researched: this row's ${cause}, and search is off.` };
+}
+
+/** Fields and a site say all that a row needs. */
+function defaultParts(columns: Column[], site: Column | undefined, { fields, subject }: QuestionOptions): Part[] {
+  if (!site || !fields || columns.some(({ name }) => isQuestionHeader(name))) return [questionColumn(columns, site)];
+  return ['About ', subjectColumn(columns, [], subject) ?? site];
 }
 
 function placeholderText(cell: unknown): string {
@@ -80,7 +116,7 @@ function flagOf(query: string, empty: Column[]): RowQuestion['flag'] {
   return null;
 }
 
-function parseTemplate(template: string, columns: Column[]): Part[] {
+function parseTemplate(template: string, columns: Column[], site: Column | undefined): Part[] {
   const parts: Part[] = [];
   let end = 0;
   for (const match of template.matchAll(TOKEN)) {
@@ -90,7 +126,8 @@ function parseTemplate(template: string, columns: Column[]): Part[] {
     end = match.index + token.length;
   }
   parts.push(template.slice(end));
-  if (parts.every((part) => typeof part === 'string')) {
+  // The same question is a fine one to ask of each row's own site.
+  if (!site && parts.every((part) => typeof part === 'string')) {
     const cause = 'The template has no placeholder, so every row would ask the same question.';
     throw new Refusal('invalid', `${cause} Put a column's name in braces. ${columnList(columns)}`);
   }
@@ -110,11 +147,12 @@ function columnsLike(columns: Column[], name: string): Column[] {
   return columns.filter((column) => foldName(column.name) === folded);
 }
 
-function questionColumn(columns: Column[]): Column {
+function questionColumn(columns: Column[], site: Column | undefined): Column {
+  const others = columns.filter((column) => !column.linkOf && column !== site);
   const column =
     columnsLike(columns, 'question')[0] ??
     columns.find(({ name }) => isQuestionHeader(name)) ??
-    (columns.filter(({ linkOf }) => !linkOf).length === 1 ? columns[0] : undefined);
+    (others.length === 1 ? others[0] : undefined);
   if (column) return column;
   const example = `--template "Who founded {${columns[0]?.name ?? 'company'}}?"`;
   const cause = 'No column is named "question" or "query".';

@@ -33,6 +33,8 @@ export async function batchView(store: Store, batch: BatchRecord): Promise<Batch
     waitingFor: running.find((mark) => mark.waitingFor)?.waitingFor ?? null,
     columns,
     template,
+    siteColumn: batch.siteColumn ?? null,
+    model: batch.model ?? null,
     options: { ...defaultOptions, ...options },
     source,
     createdAt,

@@ -27,7 +27,7 @@ export async function resumeBatch(engine: Engine, id: string): Promise<void> {
   requireSource(engine, batch);
   if (batch.status === 'cancelled') throw ended(batch, 'resume');
   await engine.adopt(id);
-  const pausedReason = await engine.modelObjection();
+  const pausedReason = await engine.modelObjection(batch);
   const resumed = pausedReason ? { pausedReason } : ({ status: 'running', ...unpausing } as const);
   await changeBatch(engine.store, id, ({ status }) => (status === 'paused' ? resumed : null));
   engine.wakeDispatcher();

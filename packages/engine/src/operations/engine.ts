@@ -13,6 +13,8 @@ export interface Engine {
   /** Never fails: the dispatcher finds a session that has no job. */
   enqueue(session: SessionMark): Promise<void>;
   wakeDispatcher(): void;
-  /** Why no row of a batch could succeed with the model, or null. */
-  modelObjection(): Promise<string | null>;
+  /** The model that new work is begun with. Null gives quotes. */
+  modelName(): Promise<string | null>;
+  /** Why no row of the batch could succeed with the model, or null. */
+  modelObjection(batch: { model: string | null }): Promise<string | null>;
 }

@@ -17,6 +17,8 @@ export function optionsOf(request: OptionsRequest, defaults: ResearchOptions = d
     topK: request.topK ?? defaults.topK,
     includeDomains: request.includeDomains ?? defaults.includeDomains,
     excludeDomains: request.excludeDomains ?? defaults.excludeDomains,
+    urls: request.urls ?? defaults.urls,
+    search: request.search ?? defaults.search,
     since: request.since ?? defaults.since,
     effort: request.effort ?? defaults.effort,
     report: request.report ?? defaults.report,

@@ -34,7 +34,8 @@ export async function draftSession(engine: Engine, request: SessionRequest): Pro
     excludeDomains,
   });
   const { sourceName: source, outageWaitMs } = engine;
-  const session = newSession({ id: newId(), query, ...options, source, parentId, webhookUrl, outageWaitMs });
+  const model = await engine.modelName();
+  const session = newSession({ id: newId(), query, ...options, source, model, parentId, webhookUrl, outageWaitMs });
   return parent ? followUp(session, parent) : session;
 }
 

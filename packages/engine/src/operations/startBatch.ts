@@ -1,7 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import type { BatchOptionsRequest, ResearchOptions, Row, Table } from '@footnote/contract';
 import { Failure } from '@footnote/contract';
-import { questionMaker } from '@footnote/contract/input';
+import { questionMaker, siteColumnOf } from '@footnote/contract/input';
 import type { BatchRecord, SessionRecord } from '@footnote/research/records';
 import { absentByDefault, newSession } from '@footnote/research/records';
 import { pausing, purgeBatch } from '../lifecycle/batchChanges.ts';
@@ -30,7 +31,9 @@ export interface BatchDraft {
 /** A stored batch may lack these options. The same command must still find it by its fingerprint. */
 function withoutAbsent(options: ResearchOptions): object {
   const absent = new Map(Object.entries(absentByDefault));
-  return Object.fromEntries(Object.entries(options).filter(([name, value]) => absent.get(name) !== value));
+  return Object.fromEntries(
+    Object.entries(options).filter(([name, value]) => !isDeepStrictEqual(absent.get(name), value)),
+  );
 }
 
 /** Checks a request, and gives the batch that it asks for. Nothing is stored. */
@@ -39,10 +42,13 @@ export async function draftBatch(engine: Engine, input: BatchInput): Promise<Bat
   const { columns, rows } = table;
   const options = optionsOf(input);
   const questionOf = questionMaker(columns, input);
+  const siteColumn = input.siteColumn ? siteColumnOf(columns, input.siteColumn).name : null;
   if (webhookUrl) await engine.webhooks.check(webhookUrl);
   const asked = { columns, template, options, source: engine.sourceName, webhookUrl };
   const batch: BatchRecord = {
     ...asked,
+    siteColumn,
+    model: await engine.modelName(),
     id: newId(),
     name:
       input.name ||
@@ -58,7 +64,11 @@ export async function draftBatch(engine: Engine, input: BatchInput): Promise<Bat
     version: 0,
     phase: 'staging',
     finalCounts: null,
-    fingerprint: fingerprintOf([{ ...asked, options: withoutAbsent(options) }, subject, ...rows]),
+    fingerprint: fingerprintOf([
+      { ...asked, options: withoutAbsent(options), ...(siteColumn && { siteColumn }) },
+      subject,
+      ...rows,
+    ]),
     webhookDueAt: null,
     webhookAttempts: 0,
   };
@@ -66,12 +76,12 @@ export async function draftBatch(engine: Engine, input: BatchInput): Promise<Bat
 }
 
 function sessionMaker({ batch, questionOf }: BatchDraft): (row: Row) => SessionRecord {
-  const { id: batchId, options, source, createdAt } = batch;
+  const { id: batchId, options, source, model, createdAt } = batch;
   // Copying a finished object is many times faster than filling in defaults for each of 100,000 rows.
-  const blank = structuredClone(newSession({ id: batchId, query: '', ...options, batchId, source, createdAt }));
+  const blank = structuredClone(newSession({ id: batchId, query: '', ...options, batchId, source, model, createdAt }));
   return (row) => {
-    const { query, subject, flag } = questionOf(row);
-    const session = { ...blank, id: rowId(batchId, row.index), query, subject, row };
+    const { query, subject, urls, flag } = questionOf(row);
+    const session = { ...blank, id: rowId(batchId, row.index), query, subject, urls, row };
     return flag
       ? { ...session, status: 'failed', errors: [{ stage: 'input', ...flag }], completedAt: createdAt }
       : session;
@@ -97,7 +107,7 @@ async function write(engine: Engine, draft: BatchDraft): Promise<void> {
     await setImmediate();
   }
 
-  const pausedReason = await engine.modelObjection();
+  const pausedReason = await engine.modelObjection(batch);
   const opened: BatchRecord = {
     ...batch,
     phase: 'open',

@@ -49,7 +49,7 @@ export function searchedSoFar(session: SessionRecord): string[] {
 /** The pages that the session can draw on, its parent's included. */
 export function pagesSoFar(session: SessionRecord): string[] {
   const own = session.iterations.flatMap((iteration) => iteration.pagesRead.map((page) => page.url));
-  return [...new Set([...own, ...(session.work?.parent?.pages ?? [])])];
+  return [...new Set([...own, ...(session.work?.parent?.pages ?? []), ...(session.work?.knownPages ?? [])])];
 }
 
 export function record(draft: Draft, errors: SessionError[]): void {
