@@ -8,7 +8,8 @@ import { note, print } from './terminal/output.ts';
 
 /** Writes every row of a batch, finished or not. */
 export async function exportResults({ client, signal }: Api, id: string, destination: Destination): Promise<void> {
-  const { body } = await client.batches.results(id, destination.format, { signal });
+  const { format, valuesOnly } = destination;
+  const { body } = await client.batches.results(id, format, { valuesOnly, signal });
   let written: string | null;
   try {
     if (!body) throw new Error('the server sent nothing');
@@ -17,7 +18,7 @@ export async function exportResults({ client, signal }: Api, id: string, destina
     signal.throwIfAborted();
     throw new Error(
       `Could not write ${destination.path ?? 'the results'}: ${fileFault(error)}. ` +
-        `The rows are stored. To try again: footnote batches export ${id} --out FILE`,
+        `The rows are stored. To try again: footnote batches export ${id} --out FILE${valuesOnly ? ' --values-only' : ''}`,
     );
   }
   if (written !== destination.path) note(`${destination.path} is open in another program, so it was kept.`, 'yellow');

@@ -31,6 +31,11 @@ test.each([
   await expect(checkDestination({ out: at(name), format })).rejects.toThrow(message);
 });
 
+test('--values-only is passed on for a table, and refused for JSON Lines', async () => {
+  expect(await checkDestination({ valuesOnly: true })).toEqual({ format: 'csv', path: null, valuesOnly: true });
+  await expect(checkDestination({ out: at('a.jsonl'), valuesOnly: true })).rejects.toThrow(/for a \.csv or \.xlsx/);
+});
+
 test('the input is refused under any of its names', async () => {
   await symlink(at('in.csv'), at('soft.csv'));
   await link(at('in.csv'), at('hard.csv'));

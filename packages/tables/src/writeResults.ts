@@ -3,6 +3,11 @@ import type { Batch, SessionBrief } from '@footnote/contract';
 import { resultLayout } from './write/resultLayout.ts';
 import { writeCsv } from './write/writeCsv.ts';
 
+export interface WriteOptions {
+  /** Leaves out sources, quotes, confidence and candidates. */
+  valuesOnly?: boolean;
+}
+
 /**
  * Streams a batch's rows as a table and ends `out`. If the rows or `out` fail, it destroys `out` and rejects.
  * A workbook calls `rows` again for its evidence sheet.
@@ -12,9 +17,10 @@ export async function writeResults(
   batch: Pick<Batch, 'columns' | 'options'>,
   rows: () => AsyncIterable<SessionBrief>,
   out: Writable,
+  { valuesOnly = false }: WriteOptions = {},
 ): Promise<void> {
-  const layout = resultLayout(batch.columns, batch.options.fieldSpecs ?? []);
+  const layout = resultLayout(batch.columns, batch.options.fieldSpecs ?? [], valuesOnly);
   if (format === 'csv') return writeCsv(layout, rows(), out);
   const { writeWorkbook } = await import('./write/writeWorkbook.ts');
-  return writeWorkbook(layout, rows, out);
+  return writeWorkbook({ layout, rows, hasEvidence: !valuesOnly }, out);
 }

@@ -9,6 +9,7 @@ import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
 import { readSheet } from 'read-excel-file/node';
 import { writeResults } from '../src/writeResults.ts';
+import { columnLetters } from '../src/xlsx/columnLetters.ts';
 import { read, unzip } from './support.ts';
 
 function batchOf(headers, fields?) {
@@ -43,7 +44,7 @@ async function written(format, batch, ...passes) {
   async function* rows() {
     yield* passes.length > 1 ? passes.shift() : passes[0];
   }
-  const [bytes] = await Promise.all([buffer(out), writeResults(format, batch, rows, out)]);
+  const [bytes] = await Promise.all([buffer(out), writeResults(format, batch, rows, out, batch.write)]);
   return bytes;
 }
 
@@ -82,12 +83,18 @@ describe('CSV', () => {
       ['answer', 'Jo did [1], in 1998 [2].'],
       ['answer_source', '[1] https://a.test/\n[2] https://b.test/?x&y'],
       ['answer_quote', '[1] Jo founded Acme.\n[2] Since 1998.'],
+      ['short_answer', ''],
       ['founded', '1998'],
       ['founded_source', 'https://b.test/?x&y'],
       ['founded_quote', 'Since 1998.'],
+      ['founded_confidence', ''],
+      ['founded_candidate', ''],
       ['public', ''],
       ['public_source', ''],
       ['public_quote', ''],
+      ['public_confidence', ''],
+      ['public_candidate', ''],
+      ['corrected', ''],
       ['status', 'completed'],
       ['outcome', 'partial'],
       ['reason', 'public: sources conflict'],
@@ -153,7 +160,7 @@ describe('a workbook, opened with another library', () => {
   test('has a frozen header, clickable sources and a line of evidence for each citation', async () => {
     const bytes = await written('xlsx', batch, rows);
     const parts = await unzip(bytes);
-    expect(parts['xl/worksheets/sheet1.xml']).toMatch(/state="frozen".*<hyperlink ref="G2" r:id="rId2"/s);
+    expect(parts['xl/worksheets/sheet1.xml']).toMatch(/state="frozen".*<hyperlink ref="H2" r:id="rId2"/s);
     const [, column, row] = /<autoFilter ref="A1:([A-Z]+)(\d+)"/.exec(parts['xl/worksheets/sheet1.xml']);
     const filter = `name="_xlnm._FilterDatabase" localSheetId="0" hidden="1">'Results'!$A$1:$${column}$${row}<`;
     expect(parts['xl/workbook.xml']).toContain(filter);
@@ -192,6 +199,183 @@ describe('a workbook, opened with another library', () => {
     const sheet = (await unzip(await written('xlsx', batchOf(['x'], fields.join()), many)))['xl/worksheets/sheet1.xml'];
     expect(sheet.match(/<hyperlink /g).length).toBe(65_530);
     expect(sheet.match(/>https:/g).length).toBe(68_000);
+  });
+});
+
+const named = async (batch, rows) => parse(await written('csv', batch, rows), { bom: true, columns: true });
+const valuesOnly = (batch) => ({ ...batch, write: { valuesOnly: true } });
+const withSpecs = (...fieldSpecs) => ({ columns: columnsOf(['x']), options: { ...defaultOptions, fieldSpecs } });
+const valuesOf = (values) =>
+  Object.fromEntries(Object.entries(values).map(([name, value]) => [name, { value, citations: [1] }]));
+
+/** How a cell of the first sheet looks, by the workbook's own styles. */
+async function looksOf(bytes) {
+  const { 'xl/styles.xml': styles, 'xl/worksheets/sheet1.xml': sheet } = await unzip(bytes);
+  const [header] = await readSheet(bytes, 'Results');
+  return (name, row = 2) => {
+    const [, number] = new RegExp(`<c r="${columnLetters(header.indexOf(name))}${row}" s="(\\d+)"`).exec(sheet);
+    const style = styles.split('<cellXfs')[1].match(/<xf [^>]*>/g)[number];
+    const idOf = (kind) => new RegExp(`${kind}Id="(\\d+)"`).exec(style)[1];
+    return {
+      fill: /rgb="(\w+)"/.exec(styles.match(/<fill>.*?<\/fill>/g)[idOf('fill')])?.[1],
+      format: new RegExp(`numFmtId="${idOf('numFmt')}" formatCode="(.*?)"`).exec(styles)?.[1].replaceAll('&quot;', '"'),
+      isLiteral: style.includes('quotePrefix="1"'),
+    };
+  };
+}
+
+describe('confidence, candidates and corrections', () => {
+  const asked = batchOf(['company'], 'founded:integer,ceo,city,staff:integer,motto');
+  const row = answered(
+    0,
+    { company: 'Acme' },
+    {
+      shortAnswer: 'Jo',
+      finalAnswer: 'Jo did [1][2], in 1998 [1].',
+      citations: [
+        citation(1, 'https://a.test/', 'Jo founded Acme in 1998.'),
+        citation(2, 'https://b.test/', 'Al runs it.'),
+      ],
+      fields: {
+        founded: { value: 1998, citations: [1], confidence: 'low' },
+        ceo: { value: null, citations: [], reason: 'refused', candidate: { value: 'Al', citations: [2] } },
+        city: { value: 'Arle', citations: [1], confidence: 'low', corrected: true },
+        staff: { value: 12, citations: [1], confidence: 'high' },
+        motto: { value: null, citations: [], corrected: true, candidate: { value: 'Go', citations: [2] } },
+      },
+    },
+  );
+
+  test("stand beside their values, and no quote vouches for a person's value", async () => {
+    expect((await named(asked, [row]))[0]).toMatchObject({
+      short_answer: 'Jo',
+      founded_confidence: 'low',
+      ceo: '',
+      ceo_confidence: '',
+      ceo_candidate: 'Al',
+      ceo_source: 'https://b.test/',
+      ceo_quote: 'Al runs it.',
+      city: 'Arle',
+      city_confidence: 'corrected',
+      city_quote: '',
+      motto_candidate: '',
+      corrected: 'city; motto',
+      reason: 'ceo: refused by the check',
+    });
+    const evidence = await readSheet(await written('xlsx', asked, [row]), 'Evidence');
+    expect(evidence.slice(1).map((line) => line[3])).toEqual(['answer, founded, staff', 'answer, ceo_candidate']);
+  });
+
+  test('values alone have no evidence or marks, and still say what a person corrected', async () => {
+    expect(await csvOf(valuesOnly(asked), [row])).toEqual([
+      'company,answer,short_answer,founded,ceo,city,staff,motto,corrected,status,outcome,reason'.split(','),
+      [
+        'Acme',
+        'Jo did, in 1998.',
+        'Jo',
+        '1998',
+        '',
+        'Arle',
+        '12',
+        '',
+        'city; motto',
+        'completed',
+        'answered',
+        'ceo: refused by the check',
+      ],
+    ]);
+    const parts = await unzip(await written('xlsx', valuesOnly(asked), [row]));
+    expect(parts['xl/workbook.xml'].match(/(?<=<sheet name=")\w+/g)).toEqual(['Results']);
+  });
+
+  test.each([asked, valuesOnly(asked)])('a workbook tints low confidence and corrections (%#)', async (batch) => {
+    const lookOf = await looksOf(await written('xlsx', batch, [row]));
+    const fills = ['founded', 'staff', 'city', 'motto'].map((name) => lookOf(name).fill);
+    expect(fills).toEqual(['FFFFEB9C', undefined, 'FFDDEBF7', 'FFDDEBF7']);
+  });
+
+  test("their columns give way to the user's columns and fields, with or without evidence", async () => {
+    const clashing = batchOf(['Short_Answer', 'a_candidate'], 'a,a_confidence,corrected,answer_source');
+    const fields = valuesOf({ a: 'A', a_confidence: 'B', corrected: 'C', answer_source: 'D' });
+    const rows = [answered(0, { Short_Answer: 'mine', a_candidate: 'too' }, { shortAnswer: 'Jo', fields })];
+    for (const batch of [clashing, valuesOnly(clashing)]) {
+      const [header] = await csvOf(batch, rows);
+      expect(new Set(header.map((name) => name.toLowerCase())).size).toBe(header.length);
+      expect((await named(batch, rows))[0]).toMatchObject({
+        Short_Answer: 'mine',
+        a_candidate: 'too',
+        'short_answer (2)': 'Jo',
+        a_confidence: 'B',
+        corrected: 'C',
+        'answer_source (2)': 'D',
+      });
+    }
+  });
+
+  test('a row that is being redone, or whose redo failed, shows its earlier result', async () => {
+    const errors = [{ stage: 'search', code: 'x', message: 'No luck' }];
+    const wider = batchOf(['company'], 'founded:integer,added');
+    const rows = await named(wider, [
+      { ...row, status: 'running' },
+      { ...row, status: 'failed', errors },
+    ]);
+    expect(rows).toMatchObject([
+      { founded: '1998', founded_source: 'https://a.test/', status: 'running', reason: 'the earlier result is shown' },
+      { founded: '1998', status: 'failed', reason: 'No luck; the earlier result is shown' },
+    ]);
+  });
+
+  test('a row that page data filled without a model names just its blanks', async () => {
+    const rows = [answered(0, {}, { answerMode: 'quotes', fields: valuesOf({ founded: 1998 }) })];
+    expect((await named(batch, rows))[0].reason).toBe('public: no model');
+  });
+});
+
+describe('kinds of value', () => {
+  test.each(['+1 414 555 0100', '+14145550100', '+1 414-555-0100', '+33.1.23.45.67.89', '+44 (0)20 7946 0958'])(
+    'the phone number %s opens as text',
+    async (phone) => {
+      const phones = withSpecs({ name: 'phone', type: 'phone' });
+      const rest = {
+        shortAnswer: phone,
+        fields: valuesOf({ phone }),
+        citations: [citation(1, 'https://a.test/', phone)],
+      };
+      const rows = [answered(0, { x: phone }, rest)];
+      const text = `'${phone}`;
+      expect((await named(phones, rows))[0]).toMatchObject({ phone: text, phone_quote: text, short_answer: text });
+      const bytes = await written('xlsx', valuesOnly(phones), rows);
+      expect((await readSheet(bytes, 'Results'))[1].slice(2, 4)).toEqual([phone, phone]);
+      const lookOf = await looksOf(bytes);
+      expect([lookOf('x').isLiteral, lookOf('phone').isLiteral]).toEqual([true, true]);
+    },
+  );
+
+  test('addresses are links, and a number shows its unit and stays a number', async () => {
+    const typed = valuesOnly(
+      withSpecs(
+        { name: 'site', type: 'url' },
+        { name: 'mail', type: 'email' },
+        { name: 'length', type: 'number', unit: 'm' },
+        { name: 'revenue', type: 'integer' },
+      ),
+    );
+    const values = { site: 'https://a.test/b', mail: 'jo?cc=x@a.test', length: 12.5, revenue: 383_285_000_000 };
+    const rows = [answered(0, { x: 'a' }, { fields: valuesOf(values) })];
+    expect((await named(typed, rows))[0]).toMatchObject({ site: values.site, length: '12.5', length_unit: 'm' });
+    const bytes = await written('xlsx', typed, rows);
+    expect((await readSheet(bytes, 'Results'))[1].slice(3, 8)).toEqual([
+      values.site,
+      values.mail,
+      12.5,
+      'm',
+      values.revenue,
+    ]);
+    const links = (await unzip(bytes))['xl/worksheets/_rels/sheet1.xml.rels'].match(/(?<=Target=")[^"]*/g);
+    expect(links).toEqual([values.site, 'mailto:jo%3Fcc=x@a.test']);
+    const lookOf = await looksOf(bytes);
+    expect([lookOf('length').format, lookOf('revenue').format]).toEqual(['General" m"', '0']);
+    expect((await read(bytes, 'a.xlsx', { template: '{x}' }))[1][5]).toBe(12.5);
   });
 });
 

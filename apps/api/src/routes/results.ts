@@ -1,11 +1,19 @@
 import type { Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import type { BatchSummary, ExportFormat, Usage } from '@footnote/contract';
+import type { BatchSummary, ExportFormat, ResultsQuery, Usage } from '@footnote/contract';
 import { Refusal } from '@footnote/contract';
 import { batchView, sessionView } from '@footnote/engine';
 import type { Paging, SessionFilter, Store } from '@footnote/engine/store';
 import { pages } from '@footnote/engine/store';
 import type { BatchRecord } from '@footnote/research/records';
+import type { Response } from 'express';
+import type { z } from 'zod';
+
+export const MEDIA_TYPES: Record<ExportFormat, string> = {
+  jsonl: 'application/x-ndjson',
+  csv: 'text/csv',
+  xlsx: 'application/vnd.openxmlformats-officedocument.spreadsheetml.sheet',
+};
 
 async function* rowsOf<Row extends { id: string }>(
   batch: BatchRecord,
@@ -19,15 +27,38 @@ async function* rowsOf<Row extends { id: string }>(
   if (count < batch.total) throw new Refusal('not_found', `Batch ${batch.id} was deleted while it was being read.`);
 }
 
+/** Sends every row as a download. */
+export async function sendResults(
+  store: Store,
+  batch: BatchRecord,
+  { format = 'jsonl', valuesOnly }: z.infer<typeof ResultsQuery>,
+  response: Response,
+): Promise<void> {
+  if (valuesOnly && format === 'jsonl') {
+    throw new Refusal(
+      'invalid',
+      'valuesOnly is for tables: add format=csv or format=xlsx. JSON Lines has whole sessions.',
+    );
+  }
+  response.attachment(`${fileStem(batch)}-results.${format}`).type(MEDIA_TYPES[format]);
+  await exportBatch(store, batch, format, response, valuesOnly);
+}
+
+/** The input file's name without its ending, and without what no file's name may hold. A batch of no file has its id. */
+function fileStem({ id, name }: BatchRecord): string {
+  return /^(.+)\.\w{3,5}$/.exec(name.replace(/[\p{Cc}\p{Cs}\p{Bidi_Control}/\\:*?"<>|]/gu, '_'))?.[1] ?? id;
+}
+
 export async function exportBatch(
   store: Store,
   batch: BatchRecord,
   format: ExportFormat,
   out: Writable,
+  valuesOnly?: boolean,
 ): Promise<void> {
   if (format !== 'jsonl') {
     const { writeResults } = await import('@footnote/runtime/tables');
-    return writeResults(format, batch, () => rowsOf(batch, store.sessions.heads), out);
+    return writeResults(format, batch, () => rowsOf(batch, store.sessions.heads), out, { valuesOnly });
   }
   await pipeline(async function* () {
     for await (const record of rowsOf(batch, store.sessions.records)) yield `${JSON.stringify(sessionView(record))}\n`;

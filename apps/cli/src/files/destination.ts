@@ -11,12 +11,21 @@ export interface Destination {
   format: ExportFormat;
   /** Null for standard output. */
   path: string | null;
+  valuesOnly?: boolean;
 }
 
 const statIfPresent = (path: string): Promise<Stats | null> => stat(path).catch(() => null);
 
 /** Settles where results go, and refuses now what would otherwise fail after a night's work. */
-export async function checkDestination({ out, format }: ExportFlags, input?: string): Promise<Destination> {
+export async function checkDestination(flags: ExportFlags, input?: string): Promise<Destination> {
+  const { format, path } = await checkPlace(flags, input);
+  if (flags.valuesOnly && format === 'jsonl') {
+    throw refusal('--values-only is for a .csv or .xlsx file. JSON Lines has whole sessions.');
+  }
+  return { format, path, valuesOnly: flags.valuesOnly };
+}
+
+async function checkPlace({ out, format }: ExportFlags, input: string | undefined): Promise<Destination> {
   if (out === undefined || out === '-') {
     if (format === 'xlsx' && process.stdout.isTTY)
       throw refusal('A workbook cannot be shown here. Add --out FILE.xlsx.');

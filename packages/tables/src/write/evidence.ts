@@ -16,41 +16,40 @@ export const evidenceColumns: OutputColumn[] = [
 
 const CHANGED = 'This row changed during the export. Export again to see its evidence.';
 
-interface WrittenRow {
-  sheetRow: number;
-  step: number;
-}
+/** Row 1 of a sheet is its header. */
+const FIRST_ROW = 2;
 
 /**
  * The evidence sheet: a line for each citation. It comes from a second pass over rows that may have changed since
  * the first, so it remembers which version of each row the results sheet shows.
  */
 export class Evidence {
-  private readonly written = new Map<string, WrittenRow>();
+  /** The step of each written row, or null if it had no citations. */
+  private readonly steps: (number | null)[] = [];
   /** `lines` gives no more than this. */
   maxLines = 0;
 
   constructor(private readonly layout: ResultLayout) {}
 
-  noteWritten({ id, step, citations }: SessionBrief, sheetRow: number): void {
-    if (citations.length === 0) return;
-    this.written.set(id, { sheetRow, step });
+  noteWritten({ step, citations }: SessionBrief): void {
+    this.steps.push(citations.length > 0 ? step : null);
     this.maxLines += citations.length;
   }
 
   async *lines(rows: () => AsyncIterable<SessionBrief>): AsyncGenerator<OutputCell[]> {
-    if (this.written.size === 0) return;
+    if (this.maxLines === 0) return;
+    let count = 0;
     for await (const session of rows()) {
-      const written = this.written.get(session.id);
-      if (written?.step !== session.step) continue;
-      this.written.delete(session.id);
+      const sheetRow = FIRST_ROW + count;
+      const step = this.steps[count++] ?? null;
+      if (step !== null && step !== session.step) yield [sheetRow, CHANGED];
+      if (step !== session.step) continue;
       const claims = this.layout.claimsOf(session);
       for (const citation of session.citations) {
         const supported = claims.filter(({ citations }) => citations.includes(citation)).map(({ header }) => header);
-        yield [written.sheetRow, session.query, citation.index, supported.join(', '), ...citationCells(citation)];
+        yield [sheetRow, session.query, citation.index, supported.join(', '), ...citationCells(citation)];
       }
     }
-    for (const { sheetRow } of this.written.values()) yield [sheetRow, CHANGED];
   }
 }
 

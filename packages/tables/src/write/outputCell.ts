@@ -1,19 +1,37 @@
-/** A plain value, an ISO 8601 date, or text that opens a URL. */
-export type OutputCell = string | number | boolean | null | { date: string } | { text: string; link: string };
+/** A plain value, an ISO 8601 date, a number in a unit, or text that opens a URL. */
+export type CellContent =
+  | string
+  | number
+  | boolean
+  | null
+  | { date: string }
+  | { amount: number; unit: string }
+  | { text: string; link: string };
+
+/** Why a workbook colours a value. */
+export type Tint = 'lowConfidence' | 'corrected';
+
+export type OutputCell = CellContent | { content: CellContent; tint: Tint };
 
 export interface OutputColumn {
   header: string;
   /** In characters. */
   width: number;
+  /** Whether it is one of the user's own. */
+  isInput?: boolean;
 }
 
 /** The most that Excel holds in a cell. */
 const MAX_CELL_CHARS = 32_767;
 
-export function plainText(cell: OutputCell): string {
-  if (cell === null) return '';
-  if (typeof cell !== 'object') return String(cell);
-  return 'date' in cell ? cell.date : cell.text;
+export function partsOf(cell: OutputCell): { content: CellContent; tint?: Tint } {
+  return typeof cell === 'object' && cell !== null && 'tint' in cell ? cell : { content: cell };
+}
+
+export function plainText(content: CellContent): string {
+  if (content === null) return '';
+  if (typeof content !== 'object') return String(content);
+  return 'date' in content ? content.date : 'amount' in content ? String(content.amount) : content.text;
 }
 
 export function clipToCell(text: string): string {
@@ -26,4 +44,9 @@ export function clipToCell(text: string): string {
 export function readsAsFormula(text: string): boolean {
   if (/^[\t\r]|^\s*[=@＝＠]/.test(text)) return true;
   return /^\s*[+\-＋－]/.test(text) && !/^\s*[+-]\p{Sc}?[\d .,\u00a0]*(e[+-]?\d+|[%\p{Sc}])?$/iu.test(text);
+}
+
+/** Typed in, `+1 414 555 0100` is a broken formula, and `+14145550100` a number that has lost its plus. */
+export function readsAsPhoneNumber(text: string): boolean {
+  return /^\s*\+\d(?:[ .\u00a0]?\d){6,}\s*$/.test(text);
 }

@@ -1,20 +1,24 @@
 import type { BlankReason, Citation, Column, FieldSpec, FieldValue, Row, SessionBrief } from '@footnote/contract';
 import { cellOf, cellText, nameGiver } from '@footnote/contract/input';
 import { inlines } from '@footnote/contract/render';
-import { clipToCell, type OutputCell, type OutputColumn } from './outputCell.ts';
+import type { OutputCell, OutputColumn } from './outputCell.ts';
+import { quoteCell, sourceCell, valueCell } from './valueCells.ts';
 
 /** The table that CSV files and workbooks share. */
 export interface ResultLayout {
   columns: OutputColumn[];
   cellsOf(session: SessionBrief): OutputCell[];
-  /** The answer and each field, under its header, with the citations that support it. */
+  /** The answer and each field or its candidate, under its header, with the citations behind it. */
   claimsOf(session: SessionBrief): Claim[];
 }
 
 export interface Claim {
   header: string;
-  value: OutputCell;
   citations: Citation[];
+}
+
+interface ResultColumn extends OutputColumn {
+  cellOf(session: SessionBrief): OutputCell;
 }
 
 const BLANK_REASONS: Record<BlankReason, string> = {
@@ -27,51 +31,84 @@ const BLANK_REASONS: Record<BlankReason, string> = {
   no_model: 'no model',
 };
 
-/** The input's columns; the answer and each field with its source and quote; then status, outcome and reason. */
-export function resultLayout(inputs: Column[], fields: FieldSpec[]): ResultLayout {
-  // Where names collide, the user's columns keep theirs.
+/** The input's columns; the answer and each field with its evidence; then how the row ended. */
+export function resultLayout(inputs: Column[], specs: FieldSpec[], valuesOnly = false): ResultLayout {
+  // Where names collide, the first to ask keeps the name, and programs rely on who does. So a new kind of column asks
+  // last, and those that `valuesOnly` leaves out ask too.
   const newName = nameGiver(inputs.map(({ name }) => name));
-  const column = (wanted: string, width: number) => ({ header: newName(wanted), width });
-  const claimColumns = (name: string, width: number) => {
-    const value = column(name, width);
-    return [value, column(`${value.header}_source`, 32), column(`${value.header}_quote`, 56)] as const;
-  };
-  const answerColumns = claimColumns('answer', 64);
-  const stateColumns = [column('status', 12), column('outcome', 12), column('reason', 40)];
-  const fieldColumns = fields.map((spec) => ({ spec, columns: claimColumns(spec.name, 20) }));
-
-  const claimsOf = (session: SessionBrief): Claim[] => [
-    { header: answerColumns[0].header, value: session.finalAnswer, citations: answerCitations(session) },
-    ...fieldColumns.map(({ spec, columns }) => {
-      const found = fieldOf(session, spec);
-      const citations = session.citations.filter(({ index }) => found?.citations.includes(index));
-      return { header: columns[0].header, value: fieldCell(found?.value ?? null, spec), citations };
-    }),
+  const column = (wanted: string, width: number, cellOf: ResultColumn['cellOf']): ResultColumn => ({
+    header: newName(wanted),
+    width,
+    cellOf,
+  });
+  const evidenceColumns = ({ header }: ResultColumn, citationsOf: (session: SessionBrief) => Citation[]) => [
+    column(`${header}_source`, 32, (session) => sourceCell(citationsOf(session))),
+    column(`${header}_quote`, 56, (session) => quoteCell(citationsOf(session))),
   ];
 
+  const answer = column('answer', 64, valuesOnly ? unmarkedAnswer : ({ finalAnswer }) => finalAnswer);
+  const answerEvidence = evidenceColumns(answer, answerCitations);
+  const state = [
+    column('status', 12, ({ status }) => status),
+    column('outcome', 12, ({ outcome }) => outcome),
+    column('reason', 40, (session) => reasonOf(session, specs)),
+  ];
+  const fields = specs
+    .map((spec) => {
+      const value = column(spec.name, 20, (session) => fieldCell(fieldOf(session, spec), spec));
+      return { spec, value, evidence: evidenceColumns(value, (session) => fieldCitations(session, spec)) };
+    })
+    .map(({ spec, value, evidence }) => ({
+      spec,
+      value,
+      evidence,
+      unit: spec.unit ? [column(`${value.header}_unit`, 12, () => spec.unit ?? null)] : [],
+      confidence: column(`${value.header}_confidence`, 20, (session) => confidenceOf(fieldOf(session, spec))),
+      candidate: column(`${value.header}_candidate`, 20, (session) =>
+        valueCell(candidateOf(fieldOf(session, spec))?.value ?? null, spec),
+      ),
+    }));
+  const shortAnswer = column('short_answer', 24, ({ shortAnswer }) => shortAnswer);
+  const corrected = column('corrected', 20, (session) =>
+    fields.flatMap(({ spec, value }) => (fieldOf(session, spec)?.corrected ? value.header : [])).join('; '),
+  );
+
+  const unlessValuesOnly = (...some: ResultColumn[]) => (valuesOnly ? [] : some);
+  const columns = [
+    ...inputColumns(inputs),
+    answer,
+    ...unlessValuesOnly(...answerEvidence),
+    shortAnswer,
+    ...fields.flatMap(({ value, unit, evidence, confidence, candidate }) => [
+      value,
+      ...unit,
+      ...unlessValuesOnly(...evidence, confidence, candidate),
+    ]),
+    ...(fields.length > 0 ? [corrected] : []),
+    ...state,
+  ];
   return {
-    columns: [
-      ...inputColumns(inputs),
-      ...answerColumns,
-      ...fieldColumns.flatMap(({ columns }) => columns),
-      ...stateColumns,
-    ],
-    claimsOf,
-    cellsOf: (session) => [
-      ...inputs.map(({ name }) => inputCell(session.row, name)),
-      ...claimsOf(session).flatMap(({ value, citations }) => [value, sourceCell(citations), quoteCell(citations)]),
-      session.status,
-      session.outcome,
-      reasonOf(session, fields),
+    columns,
+    cellsOf: (session) => columns.map(({ cellOf }) => cellOf(session)),
+    claimsOf: (session) => [
+      { header: answer.header, citations: answerCitations(session) },
+      ...fields.map(({ spec, value, candidate }) => ({
+        header: (candidateOf(fieldOf(session, spec)) ? candidate : value).header,
+        citations: fieldCitations(session, spec),
+      })),
     ],
   };
 }
 
 /** A blank header stays blank, once. Repeated ones go by their distinct names. */
-function inputColumns(inputs: Column[]): OutputColumn[] {
+function inputColumns(inputs: Column[]): ResultColumn[] {
   const firstBlank = inputs.find(({ header }) => header === '');
-  const width = inputs.length === 1 ? 48 : 22;
-  return inputs.map((input) => ({ header: input === firstBlank ? '' : input.name, width }));
+  return inputs.map((input) => ({
+    header: input === firstBlank ? '' : input.name,
+    width: inputs.length === 1 ? 48 : 22,
+    isInput: true,
+    cellOf: ({ row }) => inputCell(row, input.name),
+  }));
 }
 
 function inputCell(row: Row | null, name: string): OutputCell {
@@ -80,44 +117,64 @@ function inputCell(row: Row | null, name: string): OutputCell {
   return row?.dates?.includes(name) ? { date: cellText(cell) } : cellText(cell);
 }
 
-function fieldOf(session: SessionBrief, { name }: FieldSpec): FieldValue | undefined {
-  return session.fields && Object.hasOwn(session.fields, name) ? session.fields[name] : undefined;
-}
-
-function fieldCell(value: FieldValue['value'], spec: FieldSpec): OutputCell {
-  if (Array.isArray(value)) return value.join('; ');
-  return spec.type === 'date' && typeof value === 'string' ? { date: value } : value;
-}
-
 function answerCitations({ finalAnswer, citations }: SessionBrief): Citation[] {
   const marks = new Set(inlines(finalAnswer ?? ''));
   return citations.filter(({ index }) => marks.has(index));
 }
 
-/** One URL alone, or several with the numbers of their quotes. A cell can open only one: the first. */
-function sourceCell(citations: Citation[]): OutputCell {
-  const markers = new Map<string, string>();
-  for (const { sourceUrl, index } of citations) markers.set(sourceUrl, `${markers.get(sourceUrl) ?? ''}[${index}]`);
-  const [link] = markers.keys();
-  if (link === undefined) return null;
-  return { link, text: markers.size === 1 ? link : [...markers].map(([url, marks]) => `${marks} ${url}`).join('\n') };
+/** Without the quotes, a mark such as [1] would point at nothing. */
+function unmarkedAnswer({ finalAnswer }: SessionBrief): string {
+  const parts = inlines(finalAnswer ?? '');
+  return parts
+    .map((part, at) => (typeof part !== 'string' ? '' : typeof parts[at + 1] === 'number' ? part.trimEnd() : part))
+    .join('');
 }
 
-function quoteCell(citations: Citation[]): OutputCell {
-  const numbered = citations.length > 1;
-  return clipToCell(citations.map(({ index, excerpt }) => (numbered ? `[${index}] ${excerpt}` : excerpt)).join('\n'));
+function fieldOf(session: SessionBrief, { name }: FieldSpec): FieldValue | undefined {
+  return session.fields && Object.hasOwn(session.fields, name) ? session.fields[name] : undefined;
 }
 
-/** Why the row, or some of its values, is blank. */
-function reasonOf(session: SessionBrief, fields: FieldSpec[]): string | null {
-  if (session.status === 'failed') return session.errors.at(-1)?.message ?? null;
-  if (session.status !== 'completed') return session.waitingFor && `waiting for: ${session.waitingFor}`;
-  if (session.answerMode === 'quotes' && session.outcome !== 'not_found') {
-    return `quotes only: no model wrote this answer${fields.length > 0 ? ' or filled its fields' : ''}`;
+function fieldCell(field: FieldValue | undefined, spec: FieldSpec): OutputCell {
+  const content = valueCell(field?.value ?? null, spec);
+  if (field?.corrected) return { content, tint: 'corrected' };
+  return confidenceOf(field) === 'low' ? { content, tint: 'lowConfidence' } : content;
+}
+
+function confidenceOf(field: FieldValue | undefined): string | null {
+  if (field?.corrected) return 'corrected';
+  return field?.value === null ? null : (field?.confidence ?? null);
+}
+
+function candidateOf(field: FieldValue | undefined): FieldValue['candidate'] {
+  return field?.value === null && !field.corrected ? field.candidate : null;
+}
+
+/** No page vouches for a person's value. */
+function fieldCitations(session: SessionBrief, spec: FieldSpec): Citation[] {
+  const field = fieldOf(session, spec);
+  if (!field || field.corrected) return [];
+  const cited = [...field.citations, ...(candidateOf(field)?.citations ?? [])];
+  return session.citations.filter(({ index }) => cited.includes(index));
+}
+
+/** Why the row failed or waits, and why values are blank. A row that is done again still holds its earlier result. */
+function reasonOf(session: SessionBrief, specs: FieldSpec[]): string {
+  const { status, errors, waitingFor, outcome } = session;
+  if (status === 'completed') return blankReasons(session, specs);
+  const cause = status === 'failed' ? errors.at(-1)?.message : waitingFor && `waiting for: ${waitingFor}`;
+  if (outcome === null) return cause ?? '';
+  const researched = specs.filter((spec) => fieldOf(session, spec));
+  return [cause, 'the earlier result is shown', blankReasons(session, researched)].filter(Boolean).join('; ');
+}
+
+function blankReasons(session: SessionBrief, specs: FieldSpec[]): string {
+  const isBlank = (field?: FieldValue) => (field?.value ?? null) === null && !field?.corrected;
+  const blanks = specs.filter((spec) => isBlank(fieldOf(session, spec)));
+  const isQuoted = session.answerMode === 'quotes' && session.outcome !== 'not_found';
+  if (isQuoted && blanks.length === specs.length) {
+    return `quotes only: no model wrote this answer${specs.length > 0 ? ' or filled its fields' : ''}`;
   }
-  const reasons = fields.flatMap((spec) => {
-    const found = fieldOf(session, spec);
-    return (found?.value ?? null) === null ? `${spec.name}: ${BLANK_REASONS[found?.reason ?? 'not_found']}` : [];
-  });
-  return reasons.join('; ') || (session.outcome === 'not_found' ? BLANK_REASONS.not_found : null);
+  if (specs.length === 0 && session.outcome === 'not_found') return BLANK_REASONS.not_found;
+  const usual = isQuoted ? 'no_model' : 'not_found';
+  return blanks.map((spec) => `${spec.name}: ${BLANK_REASONS[fieldOf(session, spec)?.reason ?? usual]}`).join('; ');
 }

@@ -3,13 +3,18 @@ import { pipeline } from 'node:stream/promises';
 import type { SessionBrief } from '@footnote/contract';
 import { stringify } from 'csv-stringify/sync';
 import { inChunks } from './inChunks.ts';
-import { type OutputCell, plainText, readsAsFormula } from './outputCell.ts';
+import { type OutputCell, partsOf, plainText, readsAsFormula, readsAsPhoneNumber } from './outputCell.ts';
 import type { ResultLayout } from './resultLayout.ts';
 
 /** Without it, Excel reads the file in the system's old encoding. */
 const BYTE_ORDER_MARK = '\ufeff';
 
 export function writeCsv(layout: ResultLayout, rows: AsyncIterable<SessionBrief>, out: Writable): Promise<void> {
+  const csvLine = (cells: OutputCell[]) =>
+    stringify([cells.map((cell, at) => csvText(cell, layout.columns[at]?.isInput))], {
+      record_delimiter: '\r\n',
+      quoted_match: /[\r\n;\t]/,
+    });
   async function* lines() {
     yield BYTE_ORDER_MARK + csvLine(layout.columns.map(({ header }) => header));
     for await (const session of rows) yield csvLine(layout.cellsOf(session));
@@ -17,12 +22,10 @@ export function writeCsv(layout: ResultLayout, rows: AsyncIterable<SessionBrief>
   return pipeline(inChunks(lines()), out);
 }
 
-function csvLine(cells: OutputCell[]): string {
-  return stringify([cells.map(csvText)], { record_delimiter: '\r\n', quoted_match: /[\r\n;\t]/ });
-}
-
-function csvText(cell: OutputCell): string {
+function csvText(cell: OutputCell, isInput = false): string {
+  const { content } = partsOf(cell);
   // pandas takes a NUL for the end of the cell.
-  const text = plainText(cell).replaceAll('\0', '');
-  return readsAsFormula(text) ? `'${text}` : text;
+  const text = plainText(content).replaceAll('\0', '');
+  // A phone number computes nothing, so the user's own go back as they came: a program may match rows by them.
+  return readsAsFormula(text) || (!isInput && readsAsPhoneNumber(text)) ? `'${text}` : text;
 }

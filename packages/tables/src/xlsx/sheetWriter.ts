@@ -1,7 +1,15 @@
-import { clipToCell, type OutputCell, type OutputColumn, plainText, readsAsFormula } from '../write/outputCell.ts';
+import {
+  clipToCell,
+  type OutputCell,
+  type OutputColumn,
+  partsOf,
+  plainText,
+  readsAsFormula,
+  readsAsPhoneNumber,
+} from '../write/outputCell.ts';
 import { columnLetters } from './columnLetters.ts';
 import { serialOfIso } from './serialDate.ts';
-import { Style } from './styles.ts';
+import type { Style, Styles } from './styles.ts';
 import { escapeCellText, NAMESPACES, relationsXml, XML_HEAD } from './xml.ts';
 
 // Excel calls a workbook corrupt that passes either limit.
@@ -9,6 +17,12 @@ const MAX_LINKS = 65_530;
 const MAX_LINK_CHARS = 2_079;
 /** In points: three lines. A fixed height keeps a long quote from filling the screen. */
 const ROW_HEIGHT = 45;
+const DATE_FORMAT = 'yyyy\\-mm\\-dd';
+const DATE_TIME_FORMAT = `${DATE_FORMAT}\\ hh:mm:ss`;
+/** From here on, the General format writes 1.2E+11. */
+const LONG_NUMBER = 1e11;
+/** A number format has at most 255 characters. */
+const MAX_UNIT_CHARS = 40;
 
 const FROZEN_HEADER = `<sheetViews><sheetView workbookViewId="0">\
 <pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView></sheetViews>`;
@@ -19,7 +33,10 @@ export class SheetWriter {
   private readonly links: { reference: string; url: string }[] = [];
   private lastRow = 1;
 
-  constructor(private readonly columns: OutputColumn[]) {
+  constructor(
+    private readonly columns: OutputColumn[],
+    private readonly styles: Styles,
+  ) {
     this.letters = columns.map((_, at) => columnLetters(at));
   }
 
@@ -59,7 +76,9 @@ export class SheetWriter {
   }
 
   private headerXml(): string {
-    const cells = this.columns.map(({ header }, at) => textXml(`${this.letters[at]}1`, header, Style.header));
+    const cells = this.columns.map(({ header }, at) =>
+      this.textXml(`${this.letters[at]}1`, header, { font: 'bold', fill: 'header' }),
+    );
     return `<row r="1" ht="18" customHeight="1">${cells.join('')}</row>`;
   }
 
@@ -69,18 +88,36 @@ export class SheetWriter {
   }
 
   private cellXml(reference: string, cell: OutputCell): string {
-    if (cell === null || cell === '') return '';
-    if (typeof cell === 'boolean') return `<c r="${reference}" s="${Style.body}" t="b"><v>${Number(cell)}</v></c>`;
-    if (typeof cell === 'number' && fitsNumberCell(cell)) return numberXml(reference, cell, Style.body);
-    if (typeof cell === 'object' && 'date' in cell) {
-      const serial = serialOfIso(cell.date);
-      if (serial !== null) return numberXml(reference, serial, cell.date.includes('T') ? Style.dateTime : Style.date);
-    } else if (typeof cell === 'object' && this.addLink(reference, cell.link)) {
-      return textXml(reference, cell.text, Style.link);
+    const { content, tint: fill } = partsOf(cell);
+    if (content === null || content === '') return fill ? `${this.startXml(reference, { fill })}/>` : '';
+    if (typeof content === 'boolean')
+      return `${this.startXml(reference, { fill })} t="b"><v>${Number(content)}</v></c>`;
+    if (typeof content === 'number' || (typeof content === 'object' && 'amount' in content)) {
+      const { amount, unit } = typeof content === 'number' ? { amount: content, unit: '' } : content;
+      if (fitsNumberCell(amount)) return this.numberXml(reference, amount, { fill, format: formatOf(amount, unit) });
+    } else if (typeof content === 'object' && 'date' in content) {
+      const serial = serialOfIso(content.date);
+      const format = content.date.includes('T') ? DATE_TIME_FORMAT : DATE_FORMAT;
+      if (serial !== null) return this.numberXml(reference, serial, { fill, format });
+    } else if (typeof content === 'object' && this.addLink(reference, content.link)) {
+      return this.textXml(reference, content.text, { fill, font: 'link' });
     }
-    const text = plainText(cell);
+    return this.textXml(reference, plainText(content), { fill });
+  }
+
+  private numberXml(reference: string, number: number, style: Style): string {
+    return `${this.startXml(reference, style)}><v>${number}</v></c>`;
+  }
+
+  private textXml(reference: string, text: string, { font, fill }: Style): string {
     // Text is never computed, and the literal style keeps it so when the user edits the cell.
-    return textXml(reference, text, readsAsFormula(text) ? Style.literal : Style.body);
+    const isLiteral = readsAsFormula(text) || readsAsPhoneNumber(text);
+    const content = `<is><t xml:space="preserve">${escapeCellText(clipToCell(text))}</t></is>`;
+    return `${this.startXml(reference, { font, fill, isLiteral })} t="inlineStr">${content}</c>`;
+  }
+
+  private startXml(reference: string, style: Style): string {
+    return `<c r="${reference}" s="${this.styles.numberOf(style)}"`;
   }
 
   private addLink(reference: string, address: string): boolean {
@@ -95,18 +132,17 @@ function fitsNumberCell(number: number): boolean {
   return Number.isFinite(number) && !(Number.isInteger(number) && Number(number.toPrecision(15)) !== number);
 }
 
-/** A web page or a local file, as a strictly valid URI; or null. */
+/** The unit is only shown: the cell is still a number to sort and add up. */
+function formatOf(amount: number, unit: string): string | undefined {
+  const digits = Number.isInteger(amount) && Math.abs(amount) >= LONG_NUMBER ? '0' : undefined;
+  if (unit === '') return digits;
+  const shown = unit.slice(0, MAX_UNIT_CHARS).replaceAll('"', '″').replace(/\p{C}/gu, '');
+  return `${digits ?? 'General'}" ${shown}"`;
+}
+
+/** A web page, an e-mail address or a local file, as a strictly valid URI; or null. */
 function linkTarget(address: string): string | null {
-  if (!/^(https?:\/\/|file:\/\/\/)/i.test(address) || !URL.canParse(address)) return null;
-  const url = new URL(address).href.replace(/["<>\\^`{|}]|%(?![\da-f]{2})/gi, encodeURIComponent);
+  if (!/^(https?:\/\/|mailto:|file:\/\/\/)/i.test(address) || !URL.canParse(address)) return null;
+  const url = new URL(address).href.replace(/[ "<>\\^`{|}]|%(?![\da-f]{2})/gi, encodeURIComponent);
   return url.length <= MAX_LINK_CHARS ? url : null;
-}
-
-function numberXml(reference: string, number: number, style: number): string {
-  return `<c r="${reference}" s="${style}"><v>${number}</v></c>`;
-}
-
-function textXml(reference: string, text: string, style: number): string {
-  const content = `<is><t xml:space="preserve">${escapeCellText(clipToCell(text))}</t></is>`;
-  return `<c r="${reference}" s="${style}" t="inlineStr">${content}</c>`;
 }

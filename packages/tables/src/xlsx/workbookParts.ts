@@ -1,4 +1,4 @@
-import { stylesXml } from './styles.ts';
+import type { Styles } from './styles.ts';
 import { escapeXml, NAMESPACES, relationsXml, XML_HEAD } from './xml.ts';
 
 /** `number` counts from 1. */
@@ -12,12 +12,12 @@ export interface WrittenSheet {
 }
 
 /** Every part of a workbook besides its sheets, by path. */
-export function workbookParts(written: WrittenSheet[]): [path: string, content: Iterable<string>][] {
+export function workbookParts(written: WrittenSheet[], styles: Styles): [path: string, content: Iterable<string>][] {
   const sheets = written.map((_, at) => sheetPaths(at + 1).cells);
   const relations = sheets.map((path) => ({ type: 'worksheet', target: path.slice('xl/'.length) }));
   return [
     ['xl/workbook.xml', [workbookXml(written)]],
-    ['xl/styles.xml', [stylesXml]],
+    ['xl/styles.xml', [styles.xml()]],
     ['xl/_rels/workbook.xml.rels', relationsXml([...relations, { type: 'styles', target: 'styles.xml' }])],
     ['_rels/.rels', relationsXml([{ type: 'officeDocument', target: 'xl/workbook.xml' }])],
     ['[Content_Types].xml', [contentTypesXml(sheets)]],
