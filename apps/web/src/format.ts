@@ -1,5 +1,6 @@
 import type { FieldValue } from '@footnote/client';
-import { cellText, counted } from '@footnote/contract/input';
+import { counted } from '@footnote/contract/input';
+import { valueText } from '@footnote/contract/render';
 
 const days = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium' });
 const moments = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
@@ -8,6 +9,19 @@ const times = new Intl.DateTimeFormat(undefined, { timeStyle: 'short' });
 export const number = counted;
 export const day = (iso: string) => days.format(new Date(iso));
 export const moment = (iso: string) => moments.format(new Date(iso));
+
+/** A page's own date, which may be only a year or a month. It has no time zone, so none shifts it. */
+export function pageDate(iso: string): string {
+  const [, month, dayOfMonth] = iso.slice(0, 10).split('-');
+  const date = new Date(iso.slice(0, 10));
+  if (Number.isNaN(date.getTime())) return iso;
+  const parts = {
+    year: 'numeric',
+    month: month ? 'short' : undefined,
+    day: dayOfMonth ? 'numeric' : undefined,
+  } as const;
+  return date.toLocaleDateString(undefined, { ...parts, timeZone: 'UTC' });
+}
 
 /** The time of day, with the date unless it is today. */
 export function clock(ms: number): string {
@@ -20,9 +34,5 @@ export function count(amount: number, one: string, many = `${one}s`): string {
 
 /** A field's value, or why it is blank. */
 export function fieldText({ value, reason = 'not_found' }: FieldValue): string {
-  if (value === null) return reason.replaceAll('_', ' ');
-  return [value]
-    .flat()
-    .map((item) => (typeof item === 'boolean' ? (item ? 'Yes' : 'No') : cellText(item)))
-    .join(', ');
+  return value === null ? reason.replaceAll('_', ' ') : valueText(value);
 }

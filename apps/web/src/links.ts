@@ -9,3 +9,6 @@ export const links = {
   session: (id: string) => `/#/sessions/${encodeURIComponent(id)}`,
   batch: (id: string) => `/#/batches/${encodeURIComponent(id)}`,
 };
+
+/** The sign-in page, which leads back to this one. */
+export const signInLink = () => `/sign-in${location.hash}`;

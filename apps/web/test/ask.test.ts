@@ -43,7 +43,7 @@ test('with the keyboard, a mark opens its quote, source and date, and a finding 
   await button(page, 'Quote 1').press('Enter');
   const quote = page.getByRole('dialog', { name: 'Quote 1' });
   expect(await quote.textContent()).toContain(`${name} has its headquarters in ${town}.`);
-  expect(await quote.getByRole('link').getAttribute('href')).toBe(testbed.pageUrl('company-1'));
+  expect(await quote.getByRole('link', { name }).getAttribute('href')).toBe(testbed.pageUrl('company-1'));
   expect(await quote.locator('time').textContent()).toMatch(/^read .*\d{4}/);
   await expectAccessible(page);
   await page.keyboard.press('Escape');
@@ -80,7 +80,7 @@ test('an answer is exported as Markdown, followed up and deleted', async () => {
   await button(page, 'Yes, delete').click();
   await page.waitForURL(/history$/);
   await app.open(`/#/sessions/${followUp.id}`);
-  expect(await page.getByRole('alert').textContent()).toContain(followUp.id);
+  expect(await page.getByRole('alert').textContent()).toContain('has been deleted');
 });
 
 test('markup in a question, a page or a model’s reply stays text, in an answer and in a report', async () => {

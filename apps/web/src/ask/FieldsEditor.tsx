@@ -1,7 +1,8 @@
 import { limits } from '@footnote/contract';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { Icon } from '../ui/Icon.tsx';
-import type { FieldDraft } from './options.ts';
+import { blankField, type FieldDraft, hasUnit, withFields } from './fields.ts';
+import { readyMadeFields } from './readyMadeFields.ts';
 
 const typeLabels: Record<FieldDraft['type'], string> = {
   string: 'Text',
@@ -16,11 +17,7 @@ const typeLabels: Record<FieldDraft['type'], string> = {
 
 export function FieldsEditor({ fields, onChange }: { fields: FieldDraft[]; onChange: (fields: FieldDraft[]) => void }) {
   const addButton = useRef<HTMLButtonElement>(null);
-
-  function add() {
-    const key = (fields.at(-1)?.key ?? 0) + 1;
-    onChange([...fields, { key, name: '', type: 'string', list: false, description: '' }]);
-  }
+  const isFull = fields.length >= limits.fields;
 
   function remove(field: FieldDraft) {
     onChange(fields.filter((other) => other !== field));
@@ -38,10 +35,33 @@ export function FieldsEditor({ fields, onChange }: { fields: FieldDraft[]; onCha
           onRemove={() => remove(field)}
         />
       ))}
-      <button ref={addButton} type="button" class="button" disabled={fields.length >= limits.fields} onClick={add}>
-        <Icon name="plus" />
-        Add a field
-      </button>
+      <div class="spread">
+        <button
+          ref={addButton}
+          type="button"
+          class="button"
+          data-repeats
+          disabled={isFull}
+          onClick={() => onChange(withFields(fields, [blankField]))}
+        >
+          <Icon name="plus" />
+          Add a field
+        </button>
+        <fieldset class="ready-made" aria-label="Ready-made fields">
+          <span class="hint">Ready-made for</span>
+          {Object.entries(readyMadeFields).map(([name, set]) => (
+            <button
+              key={name}
+              type="button"
+              class="link"
+              disabled={isFull}
+              onClick={() => onChange(withFields(fields, set))}
+            >
+              {name}
+            </button>
+          ))}
+        </fieldset>
+      </div>
     </div>
   );
 }
@@ -80,8 +100,20 @@ function FieldRow({ field, label, onChange, onRemove }: FieldRowProps) {
           </option>
         ))}
       </select>
+      {hasUnit(field) && (
+        <input
+          type="text"
+          class="unit"
+          aria-label="Unit"
+          placeholder="Unit"
+          title="Values are converted to it, such as kg"
+          value={field.unit}
+          onInput={(event) => onChange({ unit: event.currentTarget.value })}
+        />
+      )}
       <input
         type="text"
+        class="meaning"
         aria-label="Description"
         placeholder="What it means (optional)"
         value={field.description}

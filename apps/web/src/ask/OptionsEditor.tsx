@@ -1,64 +1,104 @@
-import { limits } from '@footnote/contract';
 import type { ComponentChildren } from 'preact';
-import type { OptionsDraft } from './options.ts';
+import { useId, useState } from 'preact/hooks';
+import { labels } from '../messages/labels.ts';
+import { describeOptions, type OptionsDraft, optionFaults, type TypedOption } from './options.ts';
 
 interface OptionsEditorProps {
   options: OptionsDraft;
   onChange: (options: OptionsDraft) => void;
+  /** More to say beside the folded title, such as `2 fields`. */
+  note?: string | false;
+  startsOpen?: boolean;
   children?: ComponentChildren;
 }
 
-export function OptionsEditor({ options, onChange, children }: OptionsEditorProps) {
-  const typed = (name: 'maxIterations' | 'language' | 'since' | 'effort' | 'includeDomains' | 'excludeDomains') => ({
-    value: options[name],
-    onInput: (event: Event) => onChange({ ...options, [name]: (event.target as HTMLInputElement).value }),
-  });
-  const ticked = (name: 'report' | 'fresh') => ({
-    checked: options[name],
-    onChange: () => onChange({ ...options, [name]: !options[name] }),
-  });
+/** Folded, it still says which options are set, and which are wrong. */
+export function OptionsEditor({ options, onChange, note, startsOpen = false, children }: OptionsEditorProps) {
+  const id = useId();
+  const [open, setOpen] = useState(startsOpen);
+  // Half an entry is not yet a mistake.
+  const [typingIn, setTypingIn] = useState<TypedOption | null>(null);
+  const faults = optionFaults(options);
+  const wrong = (Object.keys(faults) as TypedOption[]).map((name) => `“${labels[name]}”`);
+  const chosen = [...describeOptions(options), ...(note ? [note] : [])];
+
+  function entry(name: TypedOption, placeholder: string, size = '') {
+    const fault = typingIn === name ? undefined : faults[name];
+    return (
+      <div class={`field ${size}`}>
+        <label for={id + name}>{labels[name]}</label>
+        <input
+          id={id + name}
+          type="text"
+          inputMode={name === 'maxIterations' ? 'numeric' : 'text'}
+          autocapitalize="none"
+          spellcheck={false}
+          placeholder={placeholder}
+          aria-invalid={fault !== undefined}
+          aria-describedby={fault && `${id}${name}-fault`}
+          value={options[name]}
+          onInput={(event) => {
+            if (!fault) setTypingIn(name);
+            onChange({ ...options, [name]: event.currentTarget.value });
+          }}
+          onBlur={() => setTypingIn(null)}
+        />
+        {fault && (
+          <small id={`${id}${name}-fault`} class="failure">
+            {fault}
+          </small>
+        )}
+      </div>
+    );
+  }
+
+  const tick = (name: 'search' | 'report' | 'fresh', label: string) => (
+    <label class="check">
+      <input
+        type="checkbox"
+        checked={options[name]}
+        onChange={() => onChange({ ...options, [name]: !options[name] })}
+      />
+      {label}
+    </label>
+  );
 
   return (
-    <details class="options">
-      <summary>Options</summary>
+    <details class="options" open={open} onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary>
+        Options
+        {!open && wrong.length > 0 && <span class="failure"> · Check {wrong.join(' and ')}</span>}
+        {!open && wrong.length === 0 && chosen.length > 0 && <span> · {chosen.join(' · ')}</span>}
+      </summary>
       <div class="card stack">
         <div class="option-grid">
+          {entry('urls', 'example.org/about', 'whole')}
+          {entry('includeDomains', 'example.org, example.com')}
+          {entry('excludeDomains', 'example.net')}
+          {entry('since', '30d, or 2024-03-01')}
+          {entry('language', 'The question’s own')}
+          {entry('maxIterations', '3 at most')}
           <label class="field">
-            Iterations, at most
-            <input type="number" min={1} max={limits.iterations} placeholder="3" {...typed('maxIterations')} />
-          </label>
-          <label class="field">
-            Language code
-            <input type="text" placeholder="The question’s own" {...typed('language')} />
-          </label>
-          <label class="field">
-            Only these sites
-            <input type="text" placeholder="example.org, example.com" {...typed('includeDomains')} />
-          </label>
-          <label class="field">
-            Never these sites
-            <input type="text" placeholder="example.net" {...typed('excludeDomains')} />
-          </label>
-          <label class="field">
-            Pages since
-            <input type="text" placeholder="30d, or 2024-03-01" {...typed('since')} />
-          </label>
-          <label class="field">
-            Effort
-            <select {...typed('effort')}>
+            {labels.effort}
+            <select
+              value={options.effort}
+              onChange={(event) =>
+                onChange({ ...options, effort: event.currentTarget.value as OptionsDraft['effort'] })
+              }
+            >
               <option value="low">Low: one unchecked call</option>
               <option value="normal">Normal</option>
               <option value="high">High: whole pages</option>
             </select>
           </label>
-          <label class="check">
-            <input type="checkbox" {...ticked('report')} />
-            Write a report
-          </label>
-          <label class="check">
-            <input type="checkbox" {...ticked('fresh')} />
-            Skip the caches
-          </label>
+          <div class="spread whole">
+            {tick('search', 'Search the web')}
+            {tick('report', 'Write a report')}
+            {tick('fresh', 'Skip the caches')}
+          </div>
+          {!options.search && (
+            <p class="hint whole">Without a search, only the given pages and their sites are read.</p>
+          )}
         </div>
         {children}
       </div>

@@ -2,7 +2,7 @@ import type { SessionRequest } from '@footnote/client';
 import type { ComponentChildren } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { client } from '../api.ts';
-import { useAction } from '../hooks/useTask.ts';
+import { useAction } from '../hooks/useAction.ts';
 import { links } from '../links.ts';
 import { Icon } from '../ui/Icon.tsx';
 import { ErrorNotice } from '../ui/Notice.tsx';

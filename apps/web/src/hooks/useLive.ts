@@ -1,8 +1,9 @@
 import type { CallOptions } from '@footnote/client';
 import { useCallback, useEffect, useState } from 'preact/hooks';
-import { pause, type Task, useTask } from './useTask.ts';
+import { type Task, useTask } from './useTask.ts';
 
-const PAUSED_CHECK_MS = 3_000;
+/** Work at rest has no stream, yet someone else may resume, retry or delete it. */
+const AT_REST_MS = 4_000;
 const ENDED = ['completed', 'failed', 'cancelled'];
 
 interface Watchable<T> {
@@ -10,28 +11,24 @@ interface Watchable<T> {
   watch(id: string, call: CallOptions): AsyncIterable<T>;
 }
 
-/** A session or a batch, kept up to date until it ends. */
+/** A session or a batch, kept up to date. */
 export function useLive<T extends { status: string }>(resource: Watchable<T>, id: string) {
   const visible = useTabVisible();
   const follow = useCallback<Task<T>>(
     async (publish, signal) => {
       // A stream retries in silence, so a plain request goes first to show a failure at once.
-      let latest = await resource.get(id, { signal });
-      publish(latest);
+      const first = await resource.get(id, { signal });
+      publish(first);
       // All tabs share six connections to the server, so a hidden one holds none.
-      while (visible && !ENDED.includes(latest.status)) {
-        for await (latest of resource.watch(id, { signal })) publish(latest);
-        // A paused batch's stream ends, yet someone else may resume it.
-        await pause(PAUSED_CHECK_MS);
-        signal.throwIfAborted();
-      }
+      if (!visible || ENDED.includes(first.status)) return;
+      for await (const latest of resource.watch(id, { signal })) publish(latest);
     },
     [resource, id, visible],
   );
-  return useTask(follow);
+  return useTask(follow, { everyMs: AT_REST_MS });
 }
 
-export function useTabVisible(): boolean {
+function useTabVisible(): boolean {
   const [visible, setVisible] = useState(!document.hidden);
   useEffect(() => {
     const update = () => setVisible(!document.hidden);

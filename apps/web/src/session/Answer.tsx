@@ -1,4 +1,5 @@
 import { type Block, type Inline, parseAnswer } from '@footnote/contract/render';
+import { Marks } from '../ui/Value.tsx';
 import { Mark } from './citations.tsx';
 
 /** An answer of more characters is set smaller. */
@@ -63,5 +64,5 @@ export function AnswerLine({ text, report }: { text: string; report: boolean }) 
   const parts = parseAnswer(text, report)
     .flatMap((block) => ('content' in block ? [block.content] : 'items' in block ? block.items : block.rows.flat()))
     .flatMap((content) => [...content, ' ']);
-  return <>{parts.map((part, index) => (typeof part === 'number' ? <sup key={index}>{part}</sup> : part))}</>;
+  return <>{parts.map((part, index) => (typeof part === 'number' ? <Marks key={index} numbers={[part]} /> : part))}</>;
 }

@@ -2,7 +2,7 @@ import type { Session } from '@footnote/client';
 import { hasEnded } from '@footnote/contract';
 import { answerAsMarkdown } from '@footnote/contract/render';
 import { client } from '../api.ts';
-import { useAction } from '../hooks/useTask.ts';
+import { useAction } from '../hooks/useAction.ts';
 import { links } from '../links.ts';
 import { ConfirmButton } from '../ui/ConfirmButton.tsx';
 import { CopyButton } from '../ui/CopyButton.tsx';

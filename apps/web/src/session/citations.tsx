@@ -1,15 +1,20 @@
 import type { Citation } from '@footnote/client';
-import { bySource, placeInSource } from '@footnote/contract/render';
+import { bySource, type Value } from '@footnote/contract/render';
 import { type ComponentChildren, createContext } from 'preact';
 import { useContext, useId } from 'preact/hooks';
-import { day } from '../format.ts';
-import { placeOf, SourceLink } from '../ui/Source.tsx';
+import { Quote } from '../ui/Quote.tsx';
 
 /** The id of the pop-up that holds each citation, by its number. */
 const PopupIds = createContext(new Map<number, string>());
 
+interface QuotesProps {
+  citations: Citation[];
+  /** What to highlight in a citation's quote. */
+  valuesOf?: (index: number) => Value[];
+}
+
 /** Lets the marks inside it open their quotes. */
-export function Citations({ citations, children }: { citations: Citation[]; children: ComponentChildren }) {
+export function Citations({ citations, valuesOf, children }: QuotesProps & { children: ComponentChildren }) {
   const prefix = useId();
   const ids = new Map(citations.map(({ index }) => [index, `${prefix}-quote-${index}`]));
   return (
@@ -24,7 +29,7 @@ export function Citations({ citations, children }: { citations: Citation[]; chil
           role="dialog"
           aria-label={`Quote ${citation.index}`}
         >
-          <Quote citation={citation} />
+          <Quote citation={citation} values={valuesOf?.(citation.index)} />
         </div>
       ))}
     </PopupIds>
@@ -36,14 +41,12 @@ export function Mark({ index }: { index: number }) {
   if (!popupId) return <>[{index}]</>;
   return (
     <span class="attached">
-      <button type="button" class="mark" aria-label={`Quote ${index}`} popovertarget={popupId}>
-        {index}
-      </button>
+      <button type="button" class="mark" aria-label={`Quote ${index}`} data-number={index} popovertarget={popupId} />
     </span>
   );
 }
 
-export function Notes({ citations }: { citations: Citation[] }) {
+export function Notes({ citations, valuesOf }: QuotesProps) {
   if (citations.length === 0) return null;
   return (
     <ol class="notes" aria-label="Quotes">
@@ -51,30 +54,10 @@ export function Notes({ citations }: { citations: Citation[] }) {
         own.map((citation) => (
           <li key={citation.index}>
             <span class="note-number">{citation.index}</span>
-            <Quote citation={citation} namesSource={citation === own.at(-1)} />
+            <Quote citation={citation} values={valuesOf?.(citation.index)} namesSource={citation === own.at(-1)} />
           </li>
         )),
       )}
     </ol>
-  );
-}
-
-/** Quotes of one page that follow each other name it once, after the last. */
-function Quote({ citation, namesSource = true }: { citation: Citation; namesSource?: boolean }) {
-  const { excerpt, sourceUrl, sourceTitle, publishedAt, retrievedAt } = citation;
-  const place = placeInSource(citation);
-  return (
-    <figure class="quote">
-      <blockquote dir="auto">
-        <span>{excerpt}</span>
-      </blockquote>
-      <figcaption class="meta">
-        {namesSource && <SourceLink url={sourceUrl} title={sourceTitle} />}
-        {namesSource && <span>{placeOf(sourceUrl)}</span>}
-        {place && <bdi>{place}</bdi>}
-        {namesSource && publishedAt && <time dateTime={publishedAt}>published {publishedAt}</time>}
-        {namesSource && <time dateTime={retrievedAt}>read {day(retrievedAt)}</time>}
-      </figcaption>
-    </figure>
   );
 }

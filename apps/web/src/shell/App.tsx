@@ -1,8 +1,9 @@
-import { useEffect, useRef, useState } from 'preact/hooks';
-import { links } from '../links.ts';
+import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
+import { useAddress } from '../state/address.ts';
 import { Header } from './Header.tsx';
-import { currentRoute } from './routes.tsx';
+import { routeOf } from './routes.tsx';
 import { ServiceContext, usePolledService } from './service.ts';
+import { useScrollMemory } from './useScrollMemory.ts';
 
 /** `/` goes to the page's question or search box. */
 function focusMainInput(event: KeyboardEvent) {
@@ -13,24 +14,16 @@ function focusMainInput(event: KeyboardEvent) {
 }
 
 export function App() {
-  const [route, setRoute] = useState(currentRoute);
+  const { path } = useAddress();
+  const route = routeOf(path);
   const service = usePolledService();
   const main = useRef<HTMLElement>(null);
-
+  useScrollMemory(path);
+  // On leaving a page, so that the first one loads with the focus where a browser puts it.
+  useLayoutEffect(() => () => main.current?.focus({ preventScroll: true }), [path]);
   useEffect(() => {
-    function navigate() {
-      // The reference's hashes are places in one page.
-      if (location.pathname.startsWith(links.reference)) return;
-      main.current?.focus({ preventScroll: true });
-      scrollTo(0, 0);
-      setRoute(currentRoute());
-    }
-    addEventListener('hashchange', navigate);
     addEventListener('keydown', focusMainInput);
-    return () => {
-      removeEventListener('hashchange', navigate);
-      removeEventListener('keydown', focusMainInput);
-    };
+    return () => removeEventListener('keydown', focusMainInput);
   }, []);
 
   return (
@@ -39,7 +32,7 @@ export function App() {
       <main ref={main} tabIndex={-1}>
         {service.error && (
           <p class="outage" role="alert">
-            {service.error} What you see may be out of date.
+            {service.error} {service.value && 'What you see may be out of date. '}This page keeps trying.
           </p>
         )}
         {route.page}

@@ -1,5 +1,5 @@
 import { client } from '../api.ts';
-import { useAction } from '../hooks/useTask.ts';
+import { useAction } from '../hooks/useAction.ts';
 import { links } from '../links.ts';
 import { Icon } from '../ui/Icon.tsx';
 import { ErrorNotice } from '../ui/Notice.tsx';

@@ -15,9 +15,9 @@ export interface Route {
   page: ComponentChildren;
 }
 
-export function currentRoute(): Route {
+export function routeOf(path: string): Route {
   if (location.pathname.startsWith(links.reference)) return { section: links.reference, page: <ReferencePage /> };
-  const [, name = '', id] = location.hash.split('/');
+  const [, name = '', id] = path.split('/');
   if (name === '') return { section: links.ask, page: <AskPage /> };
   if (name === 'batches' && id === 'new') return { section: links.newBatch, page: <NewBatchPage /> };
   if (name === 'batches' && id) return { page: <BatchPage key={id} id={id} /> };

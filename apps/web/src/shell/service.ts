@@ -1,42 +1,30 @@
 import type { ServiceStatus } from '@footnote/client';
 import { createContext } from 'preact';
-import { useContext, useEffect, useState } from 'preact/hooks';
-import { client, explain } from '../api.ts';
-import { useTabVisible } from '../hooks/useLive.ts';
-import { pause } from '../hooks/useTask.ts';
+import { useContext, useEffect } from 'preact/hooks';
+import { client } from '../api.ts';
+import { type Task, useTask } from '../hooks/useTask.ts';
+import { refresh } from '../state/changes.ts';
 
 const POLL_MS = 5_000;
 
+type Status = ServiceStatus & { askedAt: number };
+
 /** The last status that the server gave, and why the last request for it failed, if it did. */
 interface Service {
-  value?: ServiceStatus | undefined;
+  value?: Status | undefined;
   error?: string;
 }
 
 export const ServiceContext = createContext<Service>({});
 export const useService = () => useContext(ServiceContext);
 
-/** Asks for the status every few seconds while the tab is visible. */
+const loadStatus: Task<Status> = async (publish, signal) =>
+  publish({ askedAt: Date.now(), ...(await client.status({ signal })) });
+
+/** Asks for the status every few seconds while the tab is visible. At the end of an outage, all is loaded again. */
 export function usePolledService(): Service {
-  const [service, setService] = useState<Service>({});
-  const visible = useTabVisible();
-
-  useEffect(() => {
-    let wanted = visible;
-    async function poll() {
-      while (wanted) {
-        await client.status().then(
-          (value) => setService({ value }),
-          (failure: unknown) => setService(({ value }) => ({ value, error: explain(failure) })),
-        );
-        await pause(POLL_MS);
-      }
-    }
-    poll();
-    return () => {
-      wanted = false;
-    };
-  }, [visible]);
-
+  const service = useTask(loadStatus, { everyMs: POLL_MS });
+  const isOut = service.error !== undefined;
+  useEffect(() => (isOut ? refresh : undefined), [isOut]);
   return service;
 }

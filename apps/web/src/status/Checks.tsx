@@ -1,7 +1,7 @@
 import type { Check } from '@footnote/client';
 import { useState } from 'preact/hooks';
 import { client } from '../api.ts';
-import { useAction } from '../hooks/useTask.ts';
+import { useAction } from '../hooks/useAction.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { ErrorNotice } from '../ui/Notice.tsx';
 

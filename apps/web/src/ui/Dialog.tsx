@@ -19,8 +19,17 @@ export function Dialog({ kind, title, onClose, children }: DialogProps) {
     return () => element?.close();
   }, []);
 
+  /** The second half of the double click that opened it does not count. */
+  function closeFromOutside(event: MouseEvent) {
+    if (!dialog.current || event.target !== dialog.current) return;
+    const { left, right, top, bottom } = dialog.current.getBoundingClientRect();
+    if (event.x >= left && event.x <= right && event.y >= top && event.y <= bottom) return;
+    event.preventDefault();
+    if (event.detail === 1) onClose();
+  }
+
   return (
-    <dialog ref={dialog} class={kind} closedby="any" aria-labelledby={titleId} onClose={onClose}>
+    <dialog ref={dialog} class={kind} aria-labelledby={titleId} onClose={onClose} onMouseDown={closeFromOutside}>
       <div class="dialog-head">
         <h2 id={titleId} dir="auto">
           {title}

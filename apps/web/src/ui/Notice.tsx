@@ -1,4 +1,6 @@
 import type { ComponentChildren } from 'preact';
+import { useService } from '../shell/service.ts';
+import { Prose } from './Prose.tsx';
 
 interface NoticeProps {
   tone: 'info' | 'warning' | 'error';
@@ -10,17 +12,24 @@ interface NoticeProps {
 export function Notice({ tone, title, children, action }: NoticeProps) {
   return (
     <div class={`notice ${tone}`} role={tone === 'error' ? 'alert' : 'status'}>
-      <p>
+      <div>
         {title && <strong>{title} </strong>}
         {children}
-      </p>
+      </div>
       {action}
     </div>
   );
 }
 
+/** The banner above the page has the cause. */
+const AFTER_OUTAGE = {
+  load: 'This will load when Footnote is back.',
+  action: 'That may not have gone through. Try again when Footnote is back.',
+};
+
 /** Shows nothing until there is an error. */
 export function ErrorNotice({ error, retry }: { error: string | null | undefined; retry?: () => void }) {
+  const outage = useService().error;
   if (!error) return null;
   const again = retry && (
     <button type="button" class="button" onClick={retry}>
@@ -29,7 +38,7 @@ export function ErrorNotice({ error, retry }: { error: string | null | undefined
   );
   return (
     <Notice tone="error" action={again}>
-      {error}
+      {error === outage ? AFTER_OUTAGE[retry ? 'load' : 'action'] : <Prose text={error} />}
     </Notice>
   );
 }
