@@ -1,6 +1,6 @@
 import type * as Requests from '@footnote/contract';
 import type * as Responses from '@footnote/contract';
-import type { Batch, BatchSummary, Session } from '@footnote/contract';
+import type { Batch, BatchSummary, Session, SessionBrief } from '@footnote/contract';
 import { type CallOptions, type Connection, type Send, transport } from './transport.ts';
 import { watch } from './watch.ts';
 
@@ -21,6 +21,8 @@ export function createClient(connection: Connection) {
   const json = async <T>(...request: Parameters<Send>) => (await (await send(...request)).json()) as T;
   const sessionPath = (id: string) => `/v1/sessions/${encodeURIComponent(id)}`;
   const batchPath = (id: string) => `/v1/batches/${encodeURIComponent(id)}`;
+  const cellPath = (id: string, row: number, field: string) =>
+    `${batchPath(id)}/rows/${row}/fields/${encodeURIComponent(field)}`;
 
   const sessions = {
     create: (body: Requests.SessionRequest, call?: CallOptions) =>
@@ -63,6 +65,21 @@ export function createClient(connection: Connection) {
     cancel: (id: string, call?: CallOptions) => json<Batch>('POST', `${batchPath(id)}/cancel`, call),
     retry: (id: string, body: Requests.RetryBatchRequest = {}, call?: CallOptions) =>
       json<Batch>('POST', `${batchPath(id)}/retry`, { body, ...call }),
+    addFields: (id: string, body: Requests.AddFieldsRequest, call?: CallOptions) =>
+      json<Batch>('POST', `${batchPath(id)}/fields`, { body, ...call }),
+    /** Puts a person's value in a cell, and gives the row. `row` counts from 1. */
+    correct: (id: string, row: number, field: string, body: Requests.CorrectionRequest, call?: CallOptions) =>
+      json<SessionBrief>('PUT', cellPath(id, row, field), { body, ...call }),
+    removeCorrection: (id: string, row: number, field: string, call?: CallOptions) =>
+      json<SessionBrief>('DELETE', cellPath(id, row, field), call),
+    /** Gives the new batch. */
+    rerun: (id: string, body: Requests.RerunRequest = {}, call?: CallOptions) =>
+      json<Batch>('POST', `${batchPath(id)}/rerun`, { body, ...call }),
+    /** Every `Change` of a finished rerun, one a line, as a streamed response. */
+    diff: (id: string, call?: CallOptions) => send('GET', `${batchPath(id)}/diff`, call),
+    /** A page of a rerun's changes so far. */
+    changes: (id: string, query: Requests.ChangesQuery = {}, call?: CallOptions) =>
+      json<Responses.BatchChanges>('GET', `${batchPath(id)}/changes`, { query, ...call }),
     delete: async (id: string, call?: CallOptions) => void (await send('DELETE', batchPath(id), call)),
   };
 

@@ -38,6 +38,7 @@ export function transport({ url, apiKey }: Connection): Send {
     });
     if (response.ok) return response;
     const problem = (await response.json().catch(() => null)) as Problem | null;
-    throw new ApiError(response.status, problem?.detail ?? `${target.origin} answered HTTP ${response.status}.`);
+    const message = problem?.detail ?? `${target.origin} answered HTTP ${response.status}.`;
+    throw new ApiError(response.status, message, { problem: problem ?? undefined });
   };
 }

@@ -21,6 +21,9 @@ export const Batch = z.object({
   options: ResearchOptions,
   source: z.string(),
   model: z.string().nullable().describe('The model that the batch was begun with'),
+  previousId: z.string().nullable().describe('The batch that it is a rerun of, which may have been deleted since'),
+  failedRedos: z.int().describe('Once it has ended: the completed rows that a failed redo left as they were'),
+  retrying: z.boolean().describe('It is paused, but for the rows that a retry chose'),
   createdAt: z.string(),
   completedAt: z.string().nullable(),
 });

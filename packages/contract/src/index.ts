@@ -4,6 +4,7 @@ export * from './fields.ts';
 export * from './limits.ts';
 export * from './requests.ts';
 export * from './responses.ts';
+export * from './revisions.ts';
 export * from './session.ts';
 export * from './state.ts';
 export * from './table.ts';

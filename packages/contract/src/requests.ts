@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { BatchStatus } from './batch.ts';
+import { Confidence, FieldValue } from './fields.ts';
 import { sinceDate } from './input/duration.ts';
 import { webAddressOf } from './input/webAddress.ts';
 import { limits } from './limits.ts';
@@ -114,7 +115,35 @@ export const UploadRequest = BatchOptionsRequest.extend({
 });
 export type UploadRequest = z.input<typeof UploadRequest>;
 
-export const RetryBatchRequest = z.strictObject({
+function oneOrMore<Option extends z.ZodEnum>(option: Option) {
+  const message = `must be one or more of ${option.options.join(', ')}`;
+  return z.union([option, z.array(option).min(1, message).max(20)], message);
+}
+
+export const CellKind = z.enum(
+  ['blank', 'candidate', 'corrected', 'doubtful'],
+  'must be blank, candidate, corrected or doubtful',
+);
+export type CellKind = z.infer<typeof CellKind>;
+
+/** Some of a batch's rows: those that meet every condition. */
+export const RowChoice = z.strictObject({
+  state: oneOrMore(State).optional().describe('The status, or for a completed row its outcome'),
+  field: z.string().max(limits.schemaChars).optional().describe('The field that is looked at. Default: any'),
+  confidence: oneOrMore(Confidence).optional().describe('A value has this confidence'),
+  cell: CellKind.optional().describe(
+    'A cell is like this. `doubtful` is low confidence, a candidate or conflicting sources, and not corrected',
+  ),
+  changed: z.literal(true, 'must be true, or left out').optional().describe('It differs from the previous batch'),
+  q: z.string().max(200).optional().describe('Words of its question, cells, values or answer, in any order'),
+});
+export type RowChoice = z.input<typeof RowChoice>;
+
+export const RowNumber = wholeNumber(1, limits.rows);
+
+/** Without a choice, the rows that failed or were cancelled, or whose redo was. */
+export const RetryBatchRequest = RowChoice.extend({
+  rows: z.array(RowNumber).min(1, 'is empty').max(limits.rows).optional().describe('Row numbers, counting from 1'),
   include: z
     .array(z.enum(['partial', 'not_found']))
     .optional()
@@ -122,16 +151,48 @@ export const RetryBatchRequest = z.strictObject({
 });
 export type RetryBatchRequest = z.input<typeof RetryBatchRequest>;
 
+export const AddFieldsRequest = z.strictObject({ fields: OptionsRequest.shape.fields.unwrap().unwrap() });
+export type AddFieldsRequest = z.input<typeof AddFieldsRequest>;
+
+export const CorrectionRequest = z.strictObject({
+  value: z
+    .union(FieldValue.shape.value.unwrap().options, 'must be text, a number, true, false, a list of these, or null')
+    .nullish()
+    .describe("Text is read as the field's type, and a list's items are parted by semicolons. Null blanks the cell"),
+  acceptCandidate: z.boolean().optional().describe("In place of a value: the cell's candidate, with its citations"),
+});
+export type CorrectionRequest = z.input<typeof CorrectionRequest>;
+
+export const RerunRequest = z.strictObject({
+  name: BatchOptionsRequest.shape.name.describe("Default: the previous batch's"),
+  webhookUrl: OptionsRequest.shape.webhookUrl.describe("Default: the previous batch's. Null sends none"),
+  resume: z.boolean().optional().describe('If a rerun of this batch is unfinished, carry on with that one'),
+});
+export type RerunRequest = z.input<typeof RerunRequest>;
+
+export const ChangesQuery = z.strictObject({
+  offset: wholeNumber(0, limits.rows).optional().describe('Changed rows to skip'),
+  limit: wholeNumber(1, 500).optional().describe('Changed rows to give. Default: 100'),
+});
+export type ChangesQuery = z.input<typeof ChangesQuery>;
+
+export const DiffQuery = z.strictObject({ format: z.literal('jsonl', 'must be jsonl').optional() });
+
 const paging = {
   cursor: z.string().max(100).optional().describe('The `nextCursor` of the page before'),
   limit: wholeNumber(1, 200).optional().describe('Default: 50'),
-  q: z.string().max(200).optional().describe('Text that the question or name contains, in any letter case'),
+  q: z
+    .string()
+    .max(200)
+    .optional()
+    .describe("Words of the question, a row's cells or the name, in any order, case or accents"),
 };
 
 export const ListSessionsQuery = z.strictObject({
   ...paging,
   status: SessionStatus.optional(),
   batchId: z.string().max(100).optional().describe('A batch, or `none` for single questions'),
+  parentId: z.string().max(100).optional().describe('The follow-ups of this session'),
 });
 export type ListSessionsQuery = z.input<typeof ListSessionsQuery>;
 
@@ -146,10 +207,15 @@ export const SessionQuery = z.strictObject({
     .describe('Hold until the session ends, for 300 at most'),
 });
 
-export const RowsQuery = z.strictObject({
+export const RowsQuery = RowChoice.extend({
   offset: wholeNumber(0, limits.rows).optional(),
   limit: wholeNumber(1, 500).optional().describe('Default: 100'),
-  state: State.optional(),
+  sort: z
+    .enum(['row', 'question', 'outcome', 'confidence', 'value'], 'must be row, question, outcome, confidence or value')
+    .optional()
+    .describe("Default: row. `confidence` is the field's, or else the row's lowest. Blanks come last in either order"),
+  sortField: z.string().max(limits.schemaChars).optional().describe('The field to sort by. Default: `field`'),
+  order: z.enum(['asc', 'desc'], 'must be asc or desc').optional().describe('Default: asc'),
 });
 export type RowsQuery = z.input<typeof RowsQuery>;
 

@@ -1,16 +1,31 @@
 import { z } from 'zod';
 import { Batch } from './batch.ts';
+import { Change } from './revisions.ts';
 import { SearchResult, SessionBrief, Stage } from './session.ts';
 import { Column, Row } from './table.ts';
 
-export const SessionList = z.object({ items: z.array(SessionBrief), nextCursor: z.string().nullable() });
+export const ListedSession = SessionBrief.extend({ batchName: z.string().nullable() });
+export type ListedSession = z.infer<typeof ListedSession>;
+
+export const SessionList = z.object({ items: z.array(ListedSession), nextCursor: z.string().nullable() });
 export type SessionList = z.infer<typeof SessionList>;
 
 export const BatchList = z.object({ items: z.array(Batch), nextCursor: z.string().nullable() });
 export type BatchList = z.infer<typeof BatchList>;
 
-export const BatchRows = z.object({ items: z.array(SessionBrief).describe('In input order') });
+export const BatchRows = z.object({
+  items: z.array(SessionBrief),
+  total: z.int().describe('All the rows that match'),
+  retryable: z.int().describe('The rows that `retry` would run, given the same choice'),
+});
 export type BatchRows = z.infer<typeof BatchRows>;
+
+export const BatchChanges = z.object({
+  items: z.array(Change).describe('In the order of rows, then of fields'),
+  changedRows: z.int().describe('In the whole batch, so far'),
+  nextOffset: z.int().nullable(),
+});
+export type BatchChanges = z.infer<typeof BatchChanges>;
 
 const encoding = z.string().optional().describe('What a text file was read as, unless that is UTF-8');
 
@@ -105,5 +120,16 @@ export const WebhookSecret = z.object({ secret: z.string() });
 export type WebhookSecret = z.infer<typeof WebhookSecret>;
 
 /** RFC 9457. */
-export const Problem = z.object({ type: z.string(), title: z.string(), status: z.int(), detail: z.string() });
+export const Problem = z.object({
+  type: z.string(),
+  title: z.string(),
+  status: z.int(),
+  detail: z.string(),
+  code: z.string().optional().describe('Names the cause, where a program may want to tell it from others'),
+  choices: z.array(z.string()).optional().describe("What may be chosen instead, such as a workbook's sheets"),
+  errors: z
+    .array(z.object({ property: z.string(), detail: z.string() }))
+    .optional()
+    .describe('Each property of the request that is at fault, and what is wrong with it'),
+});
 export type Problem = z.infer<typeof Problem>;

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { FieldSpec, FieldValue } from './fields.ts';
+import { Redo, Revision } from './revisions.ts';
 import { Row } from './table.ts';
 
 export const stages = ['search', 'scrape', 'llm'] as const;
@@ -48,6 +49,16 @@ export const Citation = z.object({
   retrievedAt: z.string(),
 });
 export type Citation = z.infer<typeof Citation>;
+
+/** A person's value for a field. It lies over the researched one, whichever revision that is of. */
+export const Correction = z.object({
+  field: z.string(),
+  value: FieldValue.shape.value,
+  researched: FieldValue.shape.value.describe('What removing the correction brings back'),
+  citations: z.array(Citation).describe('Those of the candidate or researched value that it accepts'),
+  correctedAt: z.string(),
+});
+export type Correction = z.infer<typeof Correction>;
 
 export const ShownPassage = z.object({ number: z.int(), url: z.string(), title: z.string(), text: z.string() });
 export type ShownPassage = z.infer<typeof ShownPassage>;
@@ -121,6 +132,9 @@ export const Session = z.object({
   finalAnswer: z.string().nullable(),
   fields: z.record(z.string(), FieldValue).nullable(),
   citations: z.array(Citation),
+  revision: Revision.nullable().describe('Where the result comes from. Null until there is one'),
+  redo: Redo.nullable().describe('A redo that is under way, or that failed. Either way the earlier result is shown'),
+  corrections: z.array(Correction).describe('They are already applied to the fields and the answer'),
   iterations: z.array(Iteration),
   totalSources: z.int(),
   searchFallbacks: z.array(z.string()).describe('Providers that answered because a preferred one could not'),

@@ -43,6 +43,7 @@ export const markFields = [
   'step',
   'recoveries',
   'waitingFor',
+  'waitsAlone',
   'updatedAt',
 ] as const;
 

@@ -20,6 +20,8 @@ export interface SessionRecord extends Session, WebhookState {
   crashes: number;
   /** When the outage in `waitingFor` began to hold this session up. */
   waitingSince: string | null;
+  /** What is in `waitingFor` holds up this session alone, and not its batch. */
+  waitsAlone?: boolean;
   /** Set where someone waits at a terminal, in place of the workers' own longer wait. */
   outageWaitMs: number | null;
   /** Cache entries older than this are passed over. */
@@ -31,7 +33,10 @@ export type SessionHead = Omit<SessionRecord, 'iterations' | 'work'>;
 
 export type StateCounts = Record<State, number>;
 
-export interface BatchRecord extends Omit<Batch, 'counts' | 'outcomes' | 'waitingFor'>, WebhookState {
+export interface BatchRecord
+  extends Omit<Batch, 'counts' | 'outcomes' | 'waitingFor' | 'previousId' | 'failedRedos' | 'retrying'>,
+    WebhookState {
+  previousId?: string;
   /** Rises with every stored change. */
   version: number;
   /** `staging` while its rows are being written or deleted, `settled` once every row has ended. */
@@ -71,6 +76,9 @@ export const absentByDefault = {
   effort: 'normal',
   model: null,
   shortAnswer: null,
+  revision: null,
+  redo: null,
+  corrections: [] as Session['corrections'],
 } satisfies Partial<Session>;
 
 /** The retry counters of a step that has not failed yet. */
@@ -114,6 +122,9 @@ export function newSession(given: Pick<SessionRecord, 'id' | 'query'> & Partial<
     subject: null,
     status: 'queued',
     step: 0,
+    revision: null,
+    redo: null,
+    corrections: [],
     usage: { modelCalls: 0, promptTokens: 0, outputTokens: 0, searches: 0, pages: 0 },
     createdAt,
     updatedAt: createdAt,

@@ -112,15 +112,14 @@ for (const [name, open] of Object.entries(openers)) {
     });
 
     test('heads leave out the large parts, and marks hold what scheduling needs', async () => {
-      const stored = session('a', { iterations: [{ queries: [] }], work: {}, waitingFor: 'the model' });
+      const waiting = { waitingFor: 'its site', waitsAlone: true };
+      const stored = session('a', { iterations: [{ queries: [] }], work: {}, ...waiting });
       await store.sessions.insert([stored]);
       const { iterations: _, work: __, ...head } = stored;
       expect(await store.sessions.heads({}, all)).toEqual([head]);
       expect(await store.sessions.records({}, all)).toEqual([stored]);
       const mark = { id: 'a', batchId: null, status: 'queued', stage: 'search', step: 0, recoveries: 0 };
-      expect(await store.sessions.marks({}, all)).toEqual([
-        { ...mark, waitingFor: 'the model', updatedAt: stored.updatedAt },
-      ]);
+      expect(await store.sessions.marks({}, all)).toEqual([{ ...mark, ...waiting, updatedAt: stored.updatedAt }]);
     });
 
     test("a batch's rows are counted by state, before and after they change", async () => {

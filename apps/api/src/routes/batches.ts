@@ -131,7 +131,7 @@ export function batchRoutes({ runtime, openRequests, watching }: RouteContext): 
         // Without a filter the offset is a row's index, so nothing has to be skipped over.
         const paging = state || offset === 0 ? { offset, limit } : { after: rowId(id, offset - 1), limit };
         return {
-          items: (await store.sessions.heads({ batchId: id, states: state && [state] }, paging)).map(briefView),
+          items: (await store.sessions.heads({ batchId: id, states: state && [state].flat() }, paging)).map(briefView),
         };
       },
     }),

@@ -20,7 +20,9 @@ export const briefView: (head: SessionHead) => SessionBrief = picker<SessionBrie
 export async function batchView(store: Store, batch: BatchRecord): Promise<Batch> {
   const { answered, partial, not_found, ...others } = batch.finalCounts ?? (await store.sessions.count(batch));
   const running =
-    others.running > 0 ? await store.sessions.marks({ batchId: batch.id, states: ['running'] }, { limit: 20 }) : [];
+    others.running > 0
+      ? await store.sessions.marks({ batchId: batch.id, states: ['running'] }, { limit: 100, newestFirst: true })
+      : [];
   const { id, name, status, pausedReason, total, columns, template, options, source, createdAt, completedAt } = batch;
   return {
     id,
@@ -30,11 +32,14 @@ export async function batchView(store: Store, batch: BatchRecord): Promise<Batch
     total,
     counts: { ...others, completed: answered + partial + not_found },
     outcomes: { answered, partial, not_found },
-    waitingFor: running.find((mark) => mark.waitingFor)?.waitingFor ?? null,
+    waitingFor: running.find((mark) => mark.waitingFor && !mark.waitsAlone)?.waitingFor ?? null,
     columns,
     template,
     siteColumn: batch.siteColumn ?? null,
     model: batch.model ?? null,
+    previousId: batch.previousId ?? null,
+    failedRedos: 0,
+    retrying: false,
     options: { ...defaultOptions, ...options },
     source,
     createdAt,
