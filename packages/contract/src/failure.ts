@@ -35,6 +35,16 @@ export class Failure extends Error {
   }
 }
 
+/** What a program needs in order to put a refusal in its own words. */
+export interface RefusalFacts {
+  /** Names the cause, such as `sheet_needed`. */
+  code?: string;
+  /** What may be chosen instead, such as a workbook's sheets. */
+  choices?: string[];
+  /** Each property of the request that is at fault, and what is wrong with it. */
+  errors?: { property: string; detail: string }[];
+}
+
 /** A request that cannot be carried out as asked. The message names the cause and the fix. */
 export class Refusal extends Error {
   override readonly name = 'Refusal';
@@ -42,6 +52,7 @@ export class Refusal extends Error {
   constructor(
     readonly reason: 'invalid' | 'too_large' | 'not_found' | 'conflict',
     message: string,
+    readonly facts: RefusalFacts = {},
   ) {
     super(message);
   }
