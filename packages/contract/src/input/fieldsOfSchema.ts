@@ -7,6 +7,15 @@ type Schema = Record<string, unknown>;
 /** Far more than a flat field needs, so only references that loop or multiply reach it. */
 const MAX_STEPS = 2_000;
 
+const FORMATS = new Map<unknown, FieldSpec['type']>([
+  ['date', 'date'],
+  ['date-time', 'date'],
+  ['uri', 'url'],
+  ['url', 'url'],
+  ['email', 'email'],
+  ['phone', 'phone'],
+]);
+
 /** The fields of a flat JSON Schema, written by hand or by a library such as pydantic or zod. */
 export function fieldsOfSchema(root: Schema): FieldSpec[] {
   const [top] = alternativesOf(root, root, 'The schema');
@@ -23,11 +32,13 @@ function fieldOf(name: string, schema: unknown, root: Schema): FieldSpec {
   const list = outer.some(({ type }) => type === 'array');
   const values = outer.flatMap((one) => (one.type === 'array' ? alternativesOf(one.items ?? {}, root, what) : [one]));
   const description = [...outer, ...values].map((one) => one.description).find((text) => typeof text === 'string');
+  const unit = [...outer, ...values].map((one) => one['x-unit']).find((text) => typeof text === 'string');
   const choices = choicesOf(values);
   return {
     name,
     type: commonType(values.flatMap((value) => typesOf(value, what))),
     list,
+    ...(unit && { unit }),
     ...(description && { description }),
     ...(choices.length > 0 && { enum: choices }),
   };
@@ -65,7 +76,8 @@ function typesOf(schema: Schema, what: string): FieldSpec['type'][] {
     const fix = 'A field is one value or a list of values: give each part a field of its own.';
     throw new Refusal('invalid', `${what} is nested. ${fix}`);
   }
-  if (schema.format === 'date' || schema.format === 'date-time') return ['date'];
+  const formatted = FORMATS.get(schema.format);
+  if (formatted) return [formatted];
   if (schema.type === undefined) return allowedValues(schema).map(typeOfValue);
   const known = FieldSpec.shape.type.safeParse(schema.type);
   if (known.success) return [known.data];

@@ -18,6 +18,9 @@ const TYPE_NAMES = new Map<string, FieldSpec['type']>([
   ['boolean', 'boolean'],
   ['bool', 'boolean'],
   ['date', 'date'],
+  ['url', 'url'],
+  ['email', 'email'],
+  ['phone', 'phone'],
 ]);
 
 /** Reads the short form (`founded:integer,ceo`) or a flat JSON Schema, as an object or as its text. */
@@ -26,6 +29,7 @@ export function parseFields(spec: string | Record<string, unknown>): FieldSpec[]
   checkJsonSize(given, limits.schemaChars, 'The list or schema of fields');
   const fields = typeof given === 'string' ? fieldsOfList(given) : fieldsOfSchema(given);
   checkNames(fields.map((field) => field.name));
+  for (const field of fields) checkUnit(field);
   return fields;
 }
 
@@ -53,9 +57,11 @@ function fieldOf(name: string, typeText: string): FieldSpec {
   choices.delete('');
   if (choices.size > 1) return { name, type: 'string', list, enum: [...choices] };
 
-  const type = TYPE_NAMES.get(itemText.toLowerCase());
-  if (type) return { name, type, list };
-  const fix = 'Use string, integer, number, boolean, date, a list such as string[], or choices such as yes|no|maybe.';
+  const [, typeName = itemText, unit] = /^(\w+) ?\(([^()]+)\)$/.exec(itemText) ?? [];
+  const type = TYPE_NAMES.get(typeName.toLowerCase());
+  if (type) return { name, type, list, ...(unit && { unit: unit.trim() }) };
+  const fix =
+    'Use string, integer, number, number(kg), boolean, date, url, email, phone, a list such as string[], or choices such as yes|no|maybe.';
   throw new Refusal('invalid', `The field ${quoted(name)} has the unknown type ${quoted(typeText)}. ${fix}`);
 }
 
@@ -73,5 +79,15 @@ function checkNames(names: string[]): void {
     if (name === '__proto__') throw new Refusal('invalid', 'A field cannot be named "__proto__": rename it.');
     if (seen.has(folded)) throw new Refusal('invalid', `The field ${quoted(name)} is named twice: remove one.`);
     seen.add(folded);
+  }
+}
+
+function checkUnit({ name, type, unit }: FieldSpec): void {
+  if (unit === undefined) return;
+  if (type !== 'number' && type !== 'integer') {
+    throw new Refusal('invalid', `The field ${quoted(name)} has a unit, so its type must be number or integer.`);
+  }
+  if (!/^\S.{0,29}$/.test(unit)) {
+    throw new Refusal('invalid', `The field ${quoted(name)} needs a short unit, such as kg, cm or USD.`);
   }
 }

@@ -53,7 +53,9 @@ export function questionMaker(columns: Column[], options: QuestionOptions = {}):
   const site = siteColumn ? siteColumnOf(columns, siteColumn) : undefined;
   const parts = template ? parseTemplate(template, columns, site) : defaultParts(columns, site, options);
   const placeholders = parts.filter((part) => typeof part !== 'string');
-  const subject = subjectColumn(columns, parts, options.subject);
+  // A question with no placeholder is asked of each row's site.
+  const isOfSite = placeholders.length === 0 && !options.subject;
+  const subject = isOfSite ? site : subjectColumn(columns, parts, options.subject);
   const needed = [...new Set(subject ? [...placeholders, subject] : placeholders)];
 
   return (row) => {

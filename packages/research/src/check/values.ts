@@ -1,5 +1,4 @@
 import { type FieldSpec, fieldWords } from '@footnote/contract';
-import { oneLine } from '@footnote/contract/render';
 import {
   addressesIn,
   bearsOutSign,
@@ -7,11 +6,11 @@ import {
   fold,
   hasDate,
   inUnit,
-  isoDateOf,
+  isSamePhone,
   measuresIn,
-  quantitiesIn,
+  normalPhone,
+  phonesIn,
   termsOf,
-  unitOf,
   withoutMarks,
   wordsOf,
 } from '@footnote/text';
@@ -19,9 +18,8 @@ import { fieldQuestion } from '../prompts/checks.ts';
 import type { Claim, Passage, Scalar } from '../work.ts';
 import type { Checker } from './checker.ts';
 import { compareLiterals, inContext } from './literals.ts';
+import { asType, inUnitOfField, unitOfField } from './types.ts';
 
-const NO_VALUE = /^(?:unknown|n\/?a|none|null|not (?:found|stated|mentioned|specified|available|provided))\.?$/i;
-const ISO_DATE = /^(\d{4})(?:-(0[1-9]|1[0-2])(?:-(0[1-9]|[12]\d|3[01]))?)?(?=$|T)/;
 /** A shorter value might be put together by chance from pieces of other words. */
 const LONG_VALUE = 7;
 /** A model's own conversion may be this far off, and still tell which measure it meant. */
@@ -50,7 +48,7 @@ export async function checkValue(
   { spec, given, cited, shown, about }: ValueCheck,
   checker: Checker,
 ): Promise<{ claim: Claim; refusal: string | null } | null> {
-  const typedValue = typed(spec, given);
+  const typedValue = asType(spec, given);
   if (typedValue === null) return null;
   // A value that cites a neighbour of its passage is pointed at the right one.
   const giving = [...new Set([...cited, ...shown])].flatMap((passage) => {
@@ -76,7 +74,7 @@ export async function checkValue(
       missing: isAbsent ? [text] : [],
       impossible: !isAbsent
         ? []
-        : spec.type === 'date' || isCode(value)
+        : (typeof value === 'string' && spec.type !== 'string') || isCode(value)
           ? [text]
           : compareLiterals(text, quotes, '').impossible,
       workings: [],
@@ -110,30 +108,6 @@ function isCode(value: Scalar): boolean {
   return typeof value === 'string' && /(?:\d\W{0,2}){5}/.test(value) && !/\p{Ll}{3}/u.test(value);
 }
 
-function typed(spec: FieldSpec, given: unknown): Scalar | null {
-  if (typeof given !== 'string' && typeof given !== 'number' && typeof given !== 'boolean') return null;
-  const text = oneLine(withoutMarks(String(given)));
-  if (spec.enum) return spec.enum.find((option) => String(option).toLowerCase() === text.toLowerCase()) ?? null;
-  switch (spec.type) {
-    case 'string':
-      return wordsOf(text).length > 0 && !NO_VALUE.test(text) ? text : null;
-    case 'date':
-      return ISO_DATE.exec(text)?.[0] ?? isoDateOf(text);
-    case 'boolean':
-      return /^(?:true|yes|false|no)$/i.test(text) ? /^[ty]/i.test(text) : null;
-    default: {
-      const number = typeof given === 'number' ? given : numberIn(text);
-      return (spec.type === 'integer' ? Number.isSafeInteger(number) : Number.isFinite(number)) ? number : null;
-    }
-  }
-}
-
-function numberIn(text: string): number {
-  const [only, ...more] = quantitiesIn(text);
-  const size = more.length === 0 ? (only?.[0]?.value ?? Number.NaN) : Number.NaN;
-  return /^[-−]/.test(text) ? -size : size;
-}
-
 function readingIn(passage: Passage, spec: FieldSpec, value: Scalar): Reading | null {
   if (typeof value === 'boolean') return null;
   if (typeof value === 'number') return numberReading(`${passage.section ?? ''} ; ${passage.excerpt}`, spec, value);
@@ -149,6 +123,11 @@ function textReading(text: string, passage: Passage, spec: FieldSpec, value: str
     const [year = 0, month, day = null] = value.split('-').map(Number);
     const dated = text.replace(/(?<=\d)T(?=\d)/g, ' ');
     return figuresIn(dated).includes(year) && (!month || hasDate(dated, [{ year, month, day }])) ? stated : null;
+  }
+  if (spec.type === 'phone') {
+    const written = phonesIn(text).find((phone) => isSamePhone(phone, value));
+    // The page's own digits count, since a model may add a country's code that it only guessed.
+    return written ? { ...stated, value: normalPhone(written, passage.sourceUrl) ?? written, shown: written } : null;
   }
   if (addressesIn(value).length > 0) return compareLiterals(value, [passage], '').impossible.length ? null : stated;
   const sign = /^[A-Z]{3}$/.test(value) && currencySign(value);
@@ -168,19 +147,11 @@ function numberReading(text: string, spec: FieldSpec, value: number): Reading | 
   if (nearest && nearest.error <= LARGEST_SLIP) {
     const { measure, exact } = nearest;
     if (exact === measure.value) return { value: exact, basis: 'stated', shown: measure.written };
-    const rounded = spec.type === 'integer' || exact >= 100 ? Math.round(exact) : Number(exact.toPrecision(4));
+    const rounded = inUnitOfField(spec, exact);
     return { value: rounded, basis: 'derived', shown: `${measure.written} (${rounded} ${unit})` };
   }
   const isThere = figuresIn(withoutMarks(text)).includes(Math.abs(value)) && bearsOutSign(text, String(value));
   return isThere ? { value, basis: 'stated', shown: String(value) } : null;
-}
-
-/** As in `weight_g`, "length in metres" or "height (cm)". */
-function unitOfField(spec: FieldSpec) {
-  const named = /(?:\bin |\()(°?\p{L}+)/u.exec(spec.description ?? '')?.[1] ?? '';
-  const [, ...afterFirst] = fieldWords({ ...spec, description: '' }).split(' ');
-  // In `price_min` and `revenue_m`, the ending is no unit.
-  return unitOf(named) ?? unitOf(afterFirst.at(-1)?.replace(/^(?:min|m)$/i, '') ?? '');
 }
 
 /** Word for word, whatever stands between the words: "(800) 555-0100" is "800.555.0100". */

@@ -36,7 +36,7 @@ export function answerCheck(
 export function fieldQuestion(spec: FieldSpec, about: string): string {
   const label = spec.description ?? fieldWords(spec);
   if (spec.type === 'boolean') return `Is this true of ${about}: "${label}"?`;
-  return `For ${about}, what is ${spec.list ? 'one of ' : ''}the "${label}"?`;
+  return `For ${about}, what is ${spec.list ? 'one of ' : ''}the "${label}"${spec.unit ? ` in ${spec.unit}` : ''}?`;
 }
 
 /** The quotes come first, so that a second check of the same ones finds them in the server's cache. */

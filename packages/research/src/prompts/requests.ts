@@ -137,9 +137,9 @@ function parentPart({ parent }: Pick<Brief, 'parent'>): string {
   return `Earlier question: ${withoutMarks(parent.question)}\n${known}`.trim();
 }
 
-function fieldLine({ name, type, list, description, enum: options }: FieldSpec): string {
+function fieldLine({ name, type, list, unit, description, enum: options }: FieldSpec): string {
   const kind = options ? options.join(' | ') : type === 'date' ? 'YYYY-MM-DD, YYYY-MM or YYYY' : type;
-  return `${name} (${list ? 'list of ' : ''}${kind})${description ? `: ${description}` : ''}`;
+  return `${name} (${list ? 'list of ' : ''}${kind}${unit ? `, in ${unit}` : ''})${description ? `: ${description}` : ''}`;
 }
 
 function questionPart({

@@ -36,7 +36,10 @@ export function findingsProperty(shown: number[], most: number, replaceable: str
  */
 export function fieldsProperty(shown: number[], specs: FieldSpec[]): Record<string, Schema> {
   const valuesOf = (spec: FieldSpec) => {
-    const known = { type: spec.type === 'date' ? 'string' : spec.type, ...(spec.enum && { enum: spec.enum }) };
+    const known = {
+      type: /^(?:integer|number|boolean)$/.test(spec.type) ? spec.type : 'string',
+      ...(spec.enum && { enum: spec.enum }),
+    };
     const item = object({ value: { anyOf: [known, { type: 'null' }] }, passages: passageNumbers(shown, 2) });
     return { ...list(item, spec.list ? LIST_VALUES : 2), minItems: 1 };
   };

@@ -22,15 +22,15 @@ const WITHOUT_A_VALUE = 0.45;
 const OPENING_SENTENCES = 15;
 const LEAST_COVERAGE = 0.29;
 
-/** `name` is in plain words. `type` is a field's: string, integer, number, boolean or date. */
+/** `name` is in plain words. `type` is a field's, such as string, number or phone. */
 export function wantedBy(name: string, hints: string, type: string): Wanted {
-  const byName = kindsAskedFor(name);
+  const byName = kindsAskedFor(type === 'phone' || type === 'email' ? type : name);
   const terms = termsOf(name).filter((term) => !/^[a-z]$/.test(term));
   return {
     name: terms,
     hints: termsOf(hints).filter((term) => !terms.includes(term)),
     kinds: byName.length > 0 || type === 'boolean' ? byName : kindsAskedFor(`${hints} ${type}`).slice(0, 1),
-    isFigure: type !== 'string' && type !== 'boolean',
+    isFigure: /^(?:integer|number|date|phone)$/.test(type),
   };
 }
 

@@ -4,11 +4,17 @@ const ADDRESS = new RegExp(
   'gi',
 );
 
+const EMAIL = /(?<![\p{L}\d._%+'-])[\p{L}\d][\p{L}\d._%+'-]{0,63}@(?:[\p{L}\d-]{1,63}\.){1,6}\p{L}{2,24}/gu;
+
 /** The web and mail addresses in a text, less what may differ between two spellings of one. */
 export function addressesIn(text: string): string[] {
   return (text.match(ADDRESS) ?? []).map((address) =>
     address.toLowerCase().replace(/^(?:https?:\/\/)?(?:www\.)?|(?:['’]s)?[/.,;:!?'’]{0,9}$/g, ''),
   );
+}
+
+export function emailsIn(text: string): string[] {
+  return text.match(EMAIL) ?? [];
 }
 
 /** Whether a text has the address, or a longer path under it. */
