@@ -56,6 +56,10 @@ export interface Topic {
   leads?: number[];
   /** An answer that the check was not sure of. It stands, as partial, if another round finds no better. */
   doubtful?: Pick<Topic, 'findings' | 'shortAnswer'>;
+  /** Pages that may hold the answer and could not be read, each with its failure's code. */
+  missed?: { url: string; code: string }[];
+  /** The next scrape step reads only those, since the topic would otherwise end unanswered. */
+  isLastTry?: true;
   /** Refused claims have gone back to the model, which is done once. */
   wasSentBack?: true;
 }
