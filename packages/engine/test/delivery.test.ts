@@ -34,6 +34,9 @@ for (const [name, open] of Object.entries(openers)) {
       await delivery.close();
     });
 
+    const pending = async () =>
+      Object.values(await delivery.pending()).reduce((sum, { ready, delayed }) => sum + ready + delayed, 0);
+
     function record(stage, concurrency = 1, verdictFor = () => done) {
       const seen = [];
       const handler = async (job) => verdictFor(seen.push({ ...job, at: Date.now() }));
@@ -53,25 +56,43 @@ for (const [name, open] of Object.entries(openers)) {
     test("a job reaches its stage's pool once, however often it is added", async () => {
       await delivery.add([order('a'), order('a'), order('a', { step: 1, stage: 'llm' })]);
       await delivery.add([order('a'), order('last')]);
-      expect(await delivery.pending()).toBe(3);
+      expect(await pending()).toBe(3);
       const [search, llm] = [record('search'), record('llm')];
       await eventually(() => search.length === 2 && llm.length === 1);
       expect(search).toMatchObject([{ sessionId: 'a', step: 0 }, { sessionId: 'last' }]);
       expect(llm).toMatchObject([{ sessionId: 'a', step: 1 }]);
-      expect(await delivery.pending()).toBe(0);
+      expect(await pending()).toBe(0);
     });
 
-    test('a single question goes ahead of batch work, which keeps its order', async () => {
-      for (const job of [order('row1'), order('row2'), order('single', { urgent: true })]) await delivery.add([job]);
+    test('a single question goes ahead of batch work, which keeps its order behind what was lost', async () => {
+      const jobs = [order('row1'), order('row2'), order('lost', { overdue: true }), order('single', { urgent: true })];
+      for (const job of jobs) await delivery.add([job]);
       const seen = record('search');
-      await eventually(() => seen.length === 3);
-      expect(seen.map((job) => job.sessionId)).toEqual(['single', 'row1', 'row2']);
+      await eventually(() => seen.length === 4);
+      expect(seen.map((job) => job.sessionId)).toEqual(['single', 'lost', 'row1', 'row2']);
+    });
+
+    test('single questions run while rows hold every slot, though no more of them than the pool would run', async () => {
+      const finishers = [];
+      const seen = record('search', 2, () => new Promise((resolve) => finishers.push(resolve)));
+      await delivery.add(['row1', 'row2', 'row3'].map((id) => order(id)));
+      await eventually(() => seen.length === 2);
+      for (const id of ['q1', 'q2', 'q3']) await delivery.add([order(id, { urgent: true })]);
+      await eventually(() => seen.length === 4);
+      expect((await delivery.pending()).search).toEqual({ ready: 2, active: 4, delayed: 0 });
+      finishers[2](done);
+      await eventually(() => seen.length === 5);
+      expect(seen.map((job) => job.sessionId)).toEqual(['row1', 'row2', 'q1', 'q2', 'q3']);
+      const stopping = pools.pop().stop();
+      for (const finish of finishers) finish(done);
+      await stopping;
+      expect((await delivery.pending()).search).toEqual({ ready: 1, active: 0, delayed: 0 });
     });
 
     test.each(['retry', 'wait'])('after a %s verdict the job stays pending, and runs again later', async (type) => {
       const seen = record('search', 1, (run) => (run === 1 ? { type, delayMs: 1_000, reason: 'reset' } : done));
       await delivery.add([order('a')]);
-      await eventually(async () => seen.length === 1 && (await delivery.pending()) === 1);
+      await eventually(async () => (await delivery.pending()).search.delayed === 1);
       expect(await delivery.reclaim([order('a')])).toEqual([]);
       await eventually(() => seen.length === 2);
       expect(seen[1].at - seen[0].at).toBeGreaterThanOrEqual(990);
@@ -103,7 +124,7 @@ for (const [name, open] of Object.entries(openers)) {
       await stopping;
       expect(events).toEqual(['finished', 'stopped']);
       expect(seen).toHaveLength(2);
-      expect(await delivery.pending()).toBe(1);
+      expect(await pending()).toBe(1);
     });
 
     test('the ledger spaces turns out, books none too far off, and keeps the longer hold', async () => {

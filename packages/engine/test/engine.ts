@@ -2,6 +2,7 @@ import { newSession } from '@footnote/research/records';
 import { sqliteStore } from '@footnote/store/sqlite';
 import { afterEach } from '@jest/globals';
 import { scratchFolder } from '../../../test/support/processes.ts';
+import { perStage } from '../src/delivery/delivery.ts';
 import { createScope } from '../src/dispatch/scope.ts';
 import { stepRunner } from '../src/runner/stepRunner.ts';
 
@@ -31,7 +32,11 @@ export function engine({ store = openStore(), runStage = simpleStage, outageWait
   const delivery = {
     add: async (added) => void orders.push(...added),
     reclaim: async (checked) => checked.filter((order) => !isLive(order)),
-    pending: async () => orders.length,
+    pending: async () =>
+      perStage((stage) => {
+        const delayed = orders.filter((order) => order.stage === stage && order.delayed).length;
+        return { ready: orders.filter((order) => order.stage === stage).length - delayed, active: 0, delayed };
+      }),
   };
   const onError = (error) => errors.push(error);
   const redact = (text) => text.replaceAll('hunter2', '***');

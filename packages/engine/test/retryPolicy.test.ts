@@ -30,3 +30,28 @@ test.each([
 ])('a failure that is %s %j, in a session with %j, means: %s', (kind, options, state, type) => {
   expect(remedyFor(sessionFor('Why?', state), new Failure(kind, 'code', 'Message', options), 60_000).type).toBe(type);
 });
+
+const waited = (seconds, waitsAlone) => ({
+  batchId: 'b',
+  waitingSince: new Date(Date.now() - seconds * 1000).toISOString(),
+  waitsAlone,
+});
+const wait = (delayMs) => ({ type: 'wait', delayMs });
+
+test.each([
+  ['waits', {}, waited(30, true), wait(expect.any(Number))],
+  ['ends after a minute, and pauses nothing', {}, waited(61, true), { type: 'fail' }],
+  ['stays away as long as it is asked to', { retryAfterMs: 120_000 }, { batchId: 'b' }, wait(120_000)],
+  ['ends at once when asked to stay away for long', { retryAfterMs: 3_600_000 }, { batchId: 'b' }, { type: 'fail' }],
+  ['is not kept for ever by short requests', { retryAfterMs: 1_000 }, waited(61, true), { type: 'fail' }],
+  ['has its whole wait after a long outage', {}, waited(1_800, false), wait(expect.any(Number))],
+  ['keeps to a shorter limit of its own', { retryAfterMs: 30_000 }, { outageWaitMs: 20_000 }, { type: 'fail' }],
+])('a row whose own sites are away %s', (_what, options, state, remedy) => {
+  const failure = new Failure('unavailable', 'rate_limited', 'Later.', { affectsOnlyRow: true, ...options });
+  expect(remedyFor(sessionFor('Why?', state), failure, 3_600_000)).toEqual(remedy);
+});
+
+test('a service that says when to come back is left alone until then', () => {
+  const failure = new Failure('unavailable', 'model_rate_limited', 'Later.', { retryAfterMs: 45_000 });
+  expect(remedyFor(sessionFor('Why?'), failure, 3_600_000)).toEqual(wait(45_000));
+});

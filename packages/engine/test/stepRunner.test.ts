@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { Failure } from '@footnote/contract';
 import { Setback } from '@footnote/research';
-import { expect, test } from '@jest/globals';
+import { expect, jest, test } from '@jest/globals';
 import { eventually } from '../../../test/support/processes.ts';
 import { storeBatch } from '../../../test/support/records.ts';
 import { cancelling } from '../src/lifecycle/sessionChanges.ts';
@@ -81,6 +81,39 @@ test('an outage that outlasts the wait fails a single question', async () => {
   await add('a', { waitingSince: new Date(Date.now() - 61_000).toISOString() });
   expect((await run('a')).type).toBe('failed');
   expect(await store.sessions.get('a')).toMatchObject({ status: 'failed', waitingFor: null });
+});
+
+test('time in which the machine slept is no part of an outage', async () => {
+  const { store, run } = engine(failing('unavailable'));
+  const [row] = await storeBatch(store, 'b', 1);
+  await run(row);
+  const morning = Date.now() + 8 * 3_600_000;
+  const now = jest.spyOn(Date, 'now').mockReturnValue(morning);
+  const verdict = await run(row).finally(() => now.mockRestore());
+  expect(verdict.type).toBe('wait');
+  expect(morning - Date.parse((await store.sessions.get(row)).waitingSince)).toBeLessThan(30_000);
+});
+
+test('nor is time in which no worker ran', async () => {
+  const { add, run } = engine(failing('unavailable'));
+  const lastNight = new Date(Date.now() - 8 * 3_600_000).toISOString();
+  await add('a', { waitingSince: lastNight, updatedAt: lastNight });
+  expect((await run('a')).type).toBe('wait');
+});
+
+test('a row that has waited long enough for its own sites ends with that reason, or goes on with what it has', async () => {
+  const failure = new Failure('unavailable', 'rate_limited', 'Later.', { affectsOnlyRow: true });
+  async function runStage(session) {
+    throw session.row.index === 0 ? failure : new Setback(failure, () => ({ ...session, stage: 'llm' }));
+  }
+  const { store, run } = engine({ runStage, outageWaitMs: 0 });
+  const rows = await storeBatch(store, 'b', 2);
+  for (const row of rows) await run(row);
+  expect(await store.sessions.heads({}, { limit: 2 })).toMatchObject([
+    { status: 'failed', errors: [{ code: 'rate_limited' }] },
+    { status: 'running', stage: 'llm' },
+  ]);
+  expect((await store.batches.get('b')).status).toBe('running');
 });
 
 test.each([

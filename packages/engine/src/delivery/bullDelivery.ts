@@ -3,7 +3,18 @@ import type { PoolStatus } from '@footnote/contract';
 import { type Stage, stages } from '@footnote/contract';
 import type { RateLedger } from '@footnote/research/ports';
 import { type Job as BullJob, DelayedError, Queue, UnrecoverableError, Worker } from 'bullmq';
-import { type Delivery, type Handler, type Job, jobId, type Pool, perStage } from './delivery.ts';
+import { repeat } from '../repeat.ts';
+import {
+  type Delivery,
+  type Handler,
+  hasSlotForQuestion,
+  type Job,
+  type JobCounts,
+  jobId,
+  type Pool,
+  perStage,
+  rankOf,
+} from './delivery.ts';
 import { patientRedis, promptRedis } from './redis.ts';
 import { redisLedger } from './redisLedger.ts';
 import { workerCensus } from './workerCensus.ts';
@@ -39,8 +50,7 @@ const defaultJobOptions = {
   stackTraceLimit: 0,
 };
 
-/** Jobs without a priority run before all that have one. */
-const BATCH_PRIORITY = 1;
+const LOOK_FOR_QUESTIONS_MS = 200;
 
 async function processJob(handler: Handler, job: BullJob<Job>, token?: string): Promise<void> {
   const verdict = await handler(job.data);
@@ -57,15 +67,19 @@ function startPool(
   stage: Stage,
   concurrency: number,
   handler: Handler,
+  countWaitingQuestions: () => Promise<number>,
 ): Pool {
   const connection = patientRedis(redisUrl, onError);
-  const inHand = new Set<Promise<unknown>>();
-  const tracked: Handler = (job) => {
-    const verdict = handler(job).finally(() => inHand.delete(verdict));
-    inHand.add(verdict);
-    return verdict;
-  };
-  const worker = new Worker<Job>(stage, (job, token) => processJob(tracked, job, token), {
+  const inHand = new Map<BullJob<Job>, Promise<unknown>>();
+  function run(job: BullJob<Job>, token?: string): Promise<void> {
+    const tracked: Handler = (data) => {
+      const verdict = handler(data).finally(() => inHand.delete(job));
+      inHand.set(job, verdict);
+      return verdict;
+    };
+    return processJob(tracked, job, token);
+  }
+  const worker = new Worker<Job>(stage, run, {
     connection,
     prefix,
     concurrency,
@@ -77,10 +91,31 @@ function startPool(
     settings: { backoffStrategy: (_attempts, _type, error) => (error instanceof RetryLater ? error.delayMs : 1_000) },
   }).on('error', onError);
 
+  const inSpareSlots = new Set<Promise<unknown>>();
+  async function takeQuestion(): Promise<number> {
+    const questions = [...inHand.keys()].filter((job) => !job.opts.priority).length;
+    const hasSlot = inHand.size >= concurrency && hasSlotForQuestion(concurrency, { all: inHand.size, questions });
+    if (!hasSlot || (await countWaitingQuestions()) === 0) return LOOK_FOR_QUESTIONS_MS;
+    const token = crypto.randomUUID();
+    const job = await worker.getNextJob(token, { block: false });
+    if (!job) return LOOK_FOR_QUESTIONS_MS;
+    const ended = worker
+      .processJob(job, token, () => false)
+      .catch(onError)
+      .finally(() => inSpareSlots.delete(ended));
+    inSpareSlots.add(ended);
+    return 0;
+  }
+  // The connection reports its own errors.
+  const lookout = repeat(LOOK_FOR_QUESTIONS_MS, takeQuestion, () => {});
+
   return {
     async stop() {
-      const closed = worker.close();
-      await Promise.all(inHand);
+      // BullMQ's own closing would not wait for the jobs in the spare slots.
+      const closed = Promise.all([worker.pause(true), lookout.stop()])
+        .then(() => Promise.all(inSpareSlots))
+        .then(() => worker.close());
+      while (inHand.size > 0) await Promise.all(inHand.values());
       // With Redis down the verdicts cannot be reported. The dispatcher will find those jobs.
       await Promise.race([closed, sleep(1_500, undefined, { ref: false })]);
       connection.disconnect();
@@ -88,7 +123,7 @@ function startPool(
   };
 }
 
-/** Delayed jobs are listed by when they are due, so the oldest may be any of them. Admission keeps them few. */
+/** Delayed jobs are listed by when they are due, so the oldest may be any of them. */
 const DELAYED_LOOKED_AT = 100;
 
 async function backlog(queue: Queue): Promise<Pick<PoolStatus, 'active' | 'pending' | 'oldestSeconds'>> {
@@ -100,6 +135,12 @@ async function backlog(queue: Queue): Promise<Pick<PoolStatus, 'active' | 'pendi
   ]);
   const oldest = Math.min(Date.now(), ...[...firstInLine, ...delayed].map((job) => job?.timestamp ?? Date.now()));
   return { active, pending, oldestSeconds: (Date.now() - oldest) / 1000 };
+}
+
+async function jobCounts(queue: Queue): Promise<JobCounts> {
+  const counts = await queue.getJobCounts('waiting', 'prioritized', 'active', 'delayed');
+  const { waiting = 0, prioritized = 0, active = 0, delayed = 0 } = counts;
+  return { ready: waiting + prioritized, active, delayed };
 }
 
 export function bullDelivery(options: BullOptions): BullDelivery {
@@ -126,9 +167,10 @@ export function bullDelivery(options: BullOptions): BullDelivery {
     ledger: redisLedger(producer),
     add: (orders) =>
       promptly(async () => {
-        const adding = orders.map(({ sessionId, step, stage, urgent }) => {
-          const job = { sessionId, step };
-          return queues[stage].add(stage, job, { jobId: jobId(job), priority: urgent ? 0 : BATCH_PRIORITY });
+        const adding = orders.map((order) => {
+          const { sessionId, step, stage } = order;
+          // Jobs of priority 0 are BullMQ's `waiting` ones, which run before all that are `prioritized`.
+          return queues[stage].add(stage, { sessionId, step }, { jobId: jobId(order), priority: rankOf(order) });
         });
         await Promise.all(adding);
       }),
@@ -145,11 +187,16 @@ export function bullDelivery(options: BullOptions): BullDelivery {
         return orders.filter((_, index) => lost[index]);
       }),
     pending: () =>
-      promptly(async () => (await Promise.all(stages.map((stage) => queues[stage].count()))).reduce((a, b) => a + b)),
+      promptly(async () => {
+        const counts = await Promise.all(stages.map((stage) => jobCounts(queues[stage])));
+        return perStage((stage) => counts[stages.indexOf(stage)] as JobCounts);
+      }),
     pools: () => promptly(() => Promise.all(stages.map(poolStatus))),
     work(stage, concurrency, handler) {
       const leave = census.join(queues[stage]);
-      const pool = startPool(options, stage, concurrency, handler);
+      const pool = startPool(options, stage, concurrency, handler, () =>
+        promptly(() => queues[stage].getWaitingCount()),
+      );
       return { stop: async () => void (await Promise.all([pool.stop(), leave()])) };
     },
     async close() {

@@ -1,46 +1,66 @@
 import { setImmediate } from 'node:timers/promises';
 import { stages } from '@footnote/contract';
-import PQueue from 'p-queue';
-import { type Delivery, type Handler, jobId, type Order, perStage } from './delivery.ts';
+import {
+  type Delivery,
+  type Handler,
+  hasSlotForQuestion,
+  type JobCounts,
+  jobId,
+  type Order,
+  perStage,
+  rankOf,
+} from './delivery.ts';
+
+interface Queued extends Order {
+  addedAt: number;
+}
 
 interface Lane {
-  queue: PQueue;
-  handler: Handler | null;
-  /** When each waiting or delayed job was added. */
-  waitingSince: Map<string, number>;
-  delayed: Set<NodeJS.Timeout>;
+  pool: { concurrency: number; handler: Handler } | null;
+  /** A line for each rank. */
+  ready: [Queued[], Queued[], Queued[]];
+  active: Map<Queued, Promise<void>>;
+  delayed: Map<Queued, NodeJS.Timeout>;
+}
+
+function countsOf({ ready, active, delayed }: Lane): JobCounts {
+  return { ready: ready.reduce((sum, line) => sum + line.length, 0), active: active.size, delayed: delayed.size };
+}
+
+function nextJob({ ready, active }: Lane, concurrency: number): Queued | undefined {
+  if (active.size < concurrency) return ready.find((line) => line.length > 0)?.shift();
+  if (ready[0].length === 0) return undefined;
+  const questions = [...active.keys()].filter((job) => job.urgent).length;
+  return hasSlotForQuestion(concurrency, { all: active.size, questions }) ? ready[0].shift() : undefined;
 }
 
 export function inProcessDelivery(): Delivery {
   const live = new Set<string>();
-  const lanes = perStage(
-    (): Lane => ({
-      queue: new PQueue({ autoStart: false }),
-      handler: null,
-      waitingSince: new Map(),
-      delayed: new Set(),
-    }),
-  );
-  const pendingIn = (lane: Lane) => lane.queue.size + lane.delayed.size;
+  const lanes = perStage((): Lane => ({ pool: null, ready: [[], [], []], active: new Map(), delayed: new Map() }));
 
-  function enqueue(order: Order, addedAt: number): void {
-    const lane = lanes[order.stage];
-    lane.waitingSince.set(jobId(order), addedAt);
-    void lane.queue.add(() => run(order, lane, addedAt), { priority: Number(order.urgent) });
+  function fillSlots(lane: Lane): void {
+    while (lane.pool) {
+      const job = nextJob(lane, lane.pool.concurrency);
+      if (!job) return;
+      lane.active.set(job, run(job, lane, lane.pool.handler));
+    }
   }
 
-  async function run(order: Order, lane: Lane, addedAt: number): Promise<void> {
-    lane.waitingSince.delete(jobId(order));
+  function enqueue(job: Queued): void {
+    const lane = lanes[job.stage];
+    lane.delayed.delete(job);
+    lane.ready[rankOf(job)].push(job);
+    fillSlots(lane);
+  }
+
+  async function run(job: Queued, lane: Lane, handler: Handler): Promise<void> {
     // SQLite and a warm cache never wait, so without this a batch would starve timers and requests.
     await setImmediate();
-    const verdict = await lane.handler?.({ sessionId: order.sessionId, step: order.step });
-    if (verdict?.type !== 'retry' && verdict?.type !== 'wait') return void live.delete(jobId(order));
-    lane.waitingSince.set(jobId(order), addedAt);
-    const timer = setTimeout(() => {
-      lane.delayed.delete(timer);
-      enqueue(order, addedAt);
-    }, verdict.delayMs);
-    lane.delayed.add(timer);
+    const verdict = await handler({ sessionId: job.sessionId, step: job.step });
+    lane.active.delete(job);
+    if ('delayMs' in verdict) lane.delayed.set(job, setTimeout(enqueue, verdict.delayMs, job));
+    else live.delete(jobId(job));
+    fillSlots(lane);
   }
 
   return {
@@ -48,35 +68,35 @@ export function inProcessDelivery(): Delivery {
       for (const order of orders) {
         if (live.has(jobId(order))) continue;
         live.add(jobId(order));
-        enqueue(order, Date.now());
+        enqueue({ ...order, addedAt: Date.now() });
       }
     },
     reclaim: async (orders) => orders.filter((order) => !live.has(jobId(order))),
-    pending: async () => stages.reduce((sum, stage) => sum + pendingIn(lanes[stage]), 0),
+    pending: async () => perStage((stage) => countsOf(lanes[stage])),
     pools: async () =>
       stages.map((stage) => {
         const lane = lanes[stage];
-        const oldest = [...lane.waitingSince.values()].reduce((a, b) => Math.min(a, b), Date.now());
+        const waiting = [...lane.ready.flat(), ...lane.delayed.keys()];
+        const oldest = waiting.reduce((time, { addedAt }) => Math.min(time, addedAt), Date.now());
         const oldestSeconds = (Date.now() - oldest) / 1000;
-        const workers = lane.queue.isPaused ? 0 : 1;
-        return { stage, workers, frozen: 0, active: lane.queue.pending, pending: pendingIn(lane), oldestSeconds };
+        const workers = lane.pool ? 1 : 0;
+        return { stage, workers, frozen: 0, active: lane.active.size, pending: waiting.length, oldestSeconds };
       }),
     work(stage, concurrency, handler) {
       const lane = lanes[stage];
-      lane.handler = handler;
-      lane.queue.concurrency = concurrency;
-      lane.queue.start();
+      lane.pool = { concurrency, handler };
+      fillSlots(lane);
       return {
         async stop() {
-          lane.queue.pause();
-          await lane.queue.onPendingZero();
+          lane.pool = null;
+          await Promise.all(lane.active.values());
         },
       };
     },
     async close() {
       for (const lane of Object.values(lanes)) {
-        lane.queue.clear();
-        for (const timer of lane.delayed) clearTimeout(timer);
+        lane.ready = [[], [], []];
+        for (const timer of lane.delayed.values()) clearTimeout(timer);
       }
     },
   };

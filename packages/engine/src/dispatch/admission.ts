@@ -3,10 +3,13 @@ import { orderFor } from '../delivery/delivery.ts';
 import { hasUnfinishedRows, settleBatch } from '../lifecycle/batchChanges.ts';
 import { ifRowsAreFree } from '../lifecycle/rowsLock.ts';
 import { pages } from '../store.ts';
+import { admissionWindow } from './admissionWindow.ts';
 import type { DispatchContext } from './scope.ts';
 
-/** Rows are admitted while fewer jobs than this are pending. More workers drain it faster, and so admit more. */
-export const PENDING_TARGET = 32;
+/** A batch with this many rows that wait for a service is held: more rows would only join them. */
+export const HELD_AT = 16;
+/** The running batches share this many rows that wait for any reason, which bounds the delayed jobs. */
+export const MOST_WAITING = 500;
 const SETTLED_A_PASS = 20;
 
 /** The batches after the one last served, and then those up to it. */
@@ -18,6 +21,7 @@ function inTurn(batches: BatchRecord[], lastServed: string): BatchRecord[] {
 export function admission({ store, delivery, scope, source }: DispatchContext): () => Promise<number> {
   let lastAdmitted = '';
   let lastChecked = '';
+  const roomFor = admissionWindow();
 
   async function openBatches(): Promise<BatchRecord[]> {
     const open: BatchRecord[] = [];
@@ -37,12 +41,28 @@ export function admission({ store, delivery, scope, source }: DispatchContext): 
     return queued.length;
   }
 
+  /** How many more of the batch's rows may come to wait. */
+  async function allowance(batch: BatchRecord, share: number, inHand: number): Promise<number> {
+    const rows = await store.sessions.marks({ batchId: batch.id, states: ['running'] }, { limit: share + inHand });
+    const waiting = rows.filter((row) => row.waitingFor);
+    if (waiting.filter((row) => !row.waitsAlone).length >= HELD_AT) return 0;
+    // A row between two attempts says nothing of it, but it is running without a job in hand.
+    return share - Math.max(waiting.length, rows.length - inHand);
+  }
+
   async function admit(running: BatchRecord[]): Promise<number> {
-    const room = running.length > 0 ? PENDING_TARGET - (await delivery.pending()) : 0;
+    if (running.length === 0) return 0;
+    const jobs = await delivery.pending();
+    const room = roomFor(jobs);
+    const isAnyDelayed = Object.values(jobs).some(({ delayed }) => delayed > 0);
+    const inHand = Object.values(jobs).reduce((sum, { ready, active }) => sum + ready + active, 0);
+    const share = Math.ceil(MOST_WAITING / running.length);
     let admitted = 0;
     for (const [place, batch] of inTurn(running, lastAdmitted).entries()) {
       if (admitted >= room) break;
-      admitted += await admitRows(batch, Math.ceil((room - admitted) / (running.length - place)));
+      const turn = Math.ceil((room - admitted) / (running.length - place));
+      const limit = isAnyDelayed ? Math.min(turn, await allowance(batch, share, inHand)) : turn;
+      if (limit > 0) admitted += await admitRows(batch, limit);
     }
     return admitted;
   }

@@ -1,5 +1,5 @@
 import { repeat } from '../repeat.ts';
-import { admission, PENDING_TARGET } from './admission.ts';
+import { admission } from './admission.ts';
 import { purgeAbandonedBatches, recoverSessions } from './recovery.ts';
 import type { DispatchContext } from './scope.ts';
 import { type WebhookOptions, webhooks } from './webhooks.ts';
@@ -21,6 +21,8 @@ export interface Dispatcher {
 
 const BUSY_PAUSE_MS = 10;
 const IDLE_PAUSE_MS = 200;
+/** Few enough that no pool runs dry between two passes. */
+const ROWS_A_PASS = 8;
 const RECOVERY_PAUSE_MS = 1_000;
 const LONGEST_RECOVERY_PAUSE_MS = 4_000;
 
@@ -31,9 +33,13 @@ export function startDispatcher(options: DispatcherOptions): Dispatcher {
   const admit = admission(options);
   const hooks = webhooks(options, options, onError);
 
+  // Admission looks again soon while rows are moving, and ever later while they are not.
+  let admissionPauseMs = IDLE_PAUSE_MS;
   async function admitAndPace(): Promise<number> {
-    const drainingFast = (await admit()) >= PENDING_TARGET / 4;
-    return (drainingFast ? BUSY_PAUSE_MS : IDLE_PAUSE_MS) * pace;
+    const admitted = await admit();
+    const scaled = admissionPauseMs * Math.min(2, ROWS_A_PASS / admitted);
+    admissionPauseMs = Math.min(Math.max(scaled, BUSY_PAUSE_MS), IDLE_PAUSE_MS);
+    return admissionPauseMs * pace;
   }
 
   async function recoverAndPace(): Promise<number> {

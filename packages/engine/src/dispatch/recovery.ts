@@ -13,8 +13,7 @@ async function reissue({ store, delivery }: DispatchContext, mark: SessionMark):
   // Its outage is timed afresh: it may have spent the night in a stopped process.
   const patch = { recoveries: mark.recoveries + 1, waitingSince: null };
   if ((await store.sessions.patch({ ids: [mark.id], step: mark.step }, patch)) === 0) return false;
-  // It has had its wait, so it goes first.
-  await delivery.add([{ ...orderFor({ ...mark, step: mark.step + 1 }), urgent: true }]);
+  await delivery.add([{ ...orderFor({ ...mark, step: mark.step + 1 }), overdue: true }]);
   return true;
 }
 

@@ -3,7 +3,7 @@ import type { SessionRecord } from '@footnote/research/records';
 import { noRetries, withErrors } from '@footnote/research/records';
 import type { Verdict } from '../delivery/delivery.ts';
 import { ending, requeueing } from '../lifecycle/sessionChanges.ts';
-import { remedyFor } from './retryPolicy.ts';
+import { remedyFor, waitingSince } from './retryPolicy.ts';
 
 export interface StepResult {
   next: SessionRecord;
@@ -34,7 +34,12 @@ export function afterFailure(before: SessionRecord, failure: Failure, outageWait
       return { next: { ...session, ...requeueing, step: session.step + 1 }, verdict: { type: 'done' }, pause: message };
     case 'wait':
       return {
-        next: { ...session, waitingFor: message, waitingSince: session.waitingSince ?? new Date().toISOString() },
+        next: {
+          ...session,
+          waitingFor: message,
+          waitingSince: waitingSince(session, failure) ?? new Date().toISOString(),
+          waitsAlone: options.affectsOnlyRow ?? false,
+        },
         verdict: { type: 'wait', delayMs: remedy.delayMs },
       };
     case 'retry':

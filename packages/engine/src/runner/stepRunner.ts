@@ -8,7 +8,8 @@ import { pauseBatch } from '../lifecycle/batchChanges.ts';
 import { ending } from '../lifecycle/sessionChanges.ts';
 import type { Store } from '../store.ts';
 import { afterFailure, failed, type StepResult } from './afterFailure.ts';
-import { orFallback } from './retryPolicy.ts';
+import { awakeClock } from './awakeClock.ts';
+import { survived } from './retryPolicy.ts';
 import { stepsInFlight } from './stepsInFlight.ts';
 
 export interface StepReport extends StepResult {
@@ -53,6 +54,20 @@ export function stepRunner(options: StepRunnerOptions): StepRunner {
   const { store, delivery, redact, onError } = options;
   const inFlight = stepsInFlight(store, onError);
   const suspects = new PQueue({ concurrency: 1 });
+  const clock = awakeClock();
+
+  /** Time in which nobody could try again is no part of an outage. */
+  function withoutSleep(session: SessionRecord): SessionRecord {
+    if (!session.waitingSince) return session;
+    const since = Date.parse(session.waitingSince) + clock.asleepSince(Date.parse(session.updatedAt));
+    return { ...session, waitingSince: new Date(since).toISOString() };
+  }
+
+  async function resultOfFailure(before: SessionRecord, failure: Failure): Promise<StepResult> {
+    const session = withoutSleep(before);
+    const fallback = await survived(session, failure, options.outageWaitMs);
+    return fallback ? advanced(session, fallback) : afterFailure(session, failure, options.outageWaitMs);
+  }
 
   async function resultOf(session: SessionRecord, signal: AbortSignal): Promise<StepResult | null> {
     const flaw = session.errors.find((error) => error.stage === 'input');
@@ -62,12 +77,13 @@ export function stepRunner(options: StepRunnerOptions): StepRunner {
       if (session.crashes >= MAX_CRASHES) {
         throw new Failure('permanent', 'worker_crashed', 'Every worker that took this step died, so it was given up.');
       }
-      return advanced(
-        session,
-        await orFallback(session, options.outageWaitMs, () => options.runStage(session, signal)),
-      );
+      return advanced(session, await options.runStage(session, signal));
     } catch (error) {
-      return signal.aborted ? null : afterFailure(session, asFailure(error), options.outageWaitMs);
+      if (signal.aborted) return null;
+      // A fallback may fail in its turn.
+      return resultOfFailure(session, asFailure(error)).catch((late: unknown) =>
+        signal.aborted ? null : afterFailure(withoutSleep(session), asFailure(late), options.outageWaitMs),
+      );
     }
   }
 
@@ -130,6 +146,9 @@ export function stepRunner(options: StepRunnerOptions): StepRunner {
           onError(error);
           return { type: 'retry', delayMs: STORE_RETRY_MS, reason: redact(messageOf(error)) };
         }),
-    stop: inFlight.stop,
+    stop() {
+      clock.stop();
+      return inFlight.stop();
+    },
   };
 }
