@@ -22,7 +22,8 @@ export interface FaultRule {
 
 /** Read at every request, so all of it may be changed while the testbed runs. */
 export interface Controls {
-  faults: Partial<Record<Service, FaultKind | FaultRule>>;
+  /** `network` cuts off every site and search API, but not the model. */
+  faults: Partial<Record<Service, FaultKind | FaultRule>> & { network?: 'down' | 'hang' };
   latencyMs: Partial<Record<Service, number>>;
 }
 

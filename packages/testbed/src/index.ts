@@ -3,6 +3,7 @@ export { type Corpus, type CorpusPage, loadCorpus, type Question } from './corpu
 export { type Exchange, escapeHtml, type Handler, listen, sendJson } from './http.ts';
 export { comparable, createIdealReader } from './idealReader.ts';
 export { sendEvent } from './model/modelApi.ts';
+export type { OtherSite, PageFault } from './otherSite.ts';
 export { startProxy } from './proxy.ts';
 export { createSearchIndex } from './searchIndex.ts';
 export { openingSnippet } from './snippets.ts';

@@ -1,10 +1,11 @@
 import { sampleCorpus } from './companies.ts';
 import { type Controls, createGate, emptyStats, PROVIDERS, type Provider } from './controls.ts';
 import type { Corpus } from './corpus.ts';
-import { type Exchange, listen, sendText } from './http.ts';
+import { type Exchange, type Handler, listen, sendText } from './http.ts';
 import { createIdealReader } from './idealReader.ts';
 import { serveModel } from './model/serveModel.ts';
 import { createStandIn, defaultModelSettings, type ModelSettings } from './model/standIn.ts';
+import { type OtherSite, type SiteFault, startOtherSite } from './otherSite.ts';
 import { brave } from './search/brave.ts';
 import { duckduckgo } from './search/duckduckgo.ts';
 import { answerAsJinaReader, jina } from './search/jina.ts';
@@ -88,11 +89,18 @@ export async function startTestbed(options: TestbedOptions = {}) {
     apis[provider].answer(exchange, find);
   }
 
+  const listenOnline = (handle: Handler, port?: number) =>
+    listen((exchange) => {
+      if (!faults.network) return handle(exchange);
+      if (faults.network === 'down') exchange.response.socket?.resetAndDestroy();
+    }, port);
+
   const servePage = serveWeb(site, routes, gate, stats);
-  const web = await listen((exchange) =>
+  const otherSites: OtherSite[] = [];
+  const web = await listenOnline((exchange) =>
     exchange.url.pathname === '/w/api.php' ? serveSearch('wikipedia', exchange) : servePage(exchange),
   );
-  const search = await listen(async (exchange) => {
+  const search = await listenOnline(async (exchange) => {
     const name = exchange.url.pathname.split('/')[1];
     const provider = PROVIDERS.find((candidate) => candidate === name);
     if (provider) return serveSearch(provider, exchange);
@@ -108,6 +116,12 @@ export async function startTestbed(options: TestbedOptions = {}) {
     urls,
     corpus,
     pageUrl,
+    /** The same pages and routes at another origin, with faults of its own. `onSearch` can send hits there. */
+    async addSite(fault?: SiteFault): Promise<OtherSite> {
+      const added = await startOtherSite(listenOnline, servePage, fault);
+      otherSites.push(added);
+      return added;
+    },
     stats,
     /** Zeroes the counters, except for the calls now in flight. */
     resetStats: () => void Object.assign(stats, emptyStats(), { callsInFlight: stats.callsInFlight }),
@@ -117,7 +131,7 @@ export async function startTestbed(options: TestbedOptions = {}) {
     routes,
     model,
     async close() {
-      await Promise.all([web.close(), search.close(), modelServer.close()]);
+      await Promise.all([web.close(), search.close(), modelServer.close(), ...otherSites.map(({ stop }) => stop())]);
     },
   };
 }
