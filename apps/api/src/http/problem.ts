@@ -1,5 +1,5 @@
 import { STATUS_CODES } from 'node:http';
-import type { Problem } from '@footnote/contract';
+import type { Problem, RefusalFacts } from '@footnote/contract';
 import { Failure, Refusal } from '@footnote/contract';
 import type { Runtime } from '@footnote/runtime';
 import type { ErrorRequestHandler } from 'express';
@@ -32,6 +32,11 @@ function asHttpError(error: unknown): HttpError | null {
   return status >= 400 && status < 500 ? new HttpError(status, message) : null;
 }
 
+function factsOf(error: unknown): RefusalFacts {
+  if (error instanceof Refusal) return error.facts;
+  return error instanceof Failure ? { code: error.code } : {};
+}
+
 interface BodyError {
   status?: number;
   type?: string;
@@ -53,6 +58,7 @@ export function problems({ observer, redact }: Runtime): ErrorRequestHandler {
       title: STATUS_CODES[status] ?? 'Error',
       status,
       detail: redact(message),
+      ...factsOf(error),
     };
     response.removeHeader('content-disposition');
     response.status(status).set(headers).type('application/problem+json').json(problem);

@@ -17,8 +17,12 @@ function describe(issue: z.core.$ZodIssue, schema: z.ZodObject): string {
 export function validate<Schema extends z.ZodObject>(schema: Schema, input: unknown): z.output<Schema> {
   const result = schema.safeParse(input);
   if (result.success) return result.data;
-  const problems = new Set(result.error.issues.slice(0, MOST_PROBLEMS).map((issue) => describe(issue, schema)));
-  throw new Refusal('invalid', [...problems].join(' '));
+  const issues = result.error.issues.slice(0, MOST_PROBLEMS);
+  const problems = new Set(issues.map((issue) => describe(issue, schema)));
+  const errors = issues.flatMap(({ path: [property], message }) =>
+    property === undefined ? [] : { property: String(property), detail: message },
+  );
+  throw new Refusal('invalid', [...problems].join(' '), errors.length > 0 ? { errors } : {});
 }
 
 function parsedJson(text: string): unknown {
