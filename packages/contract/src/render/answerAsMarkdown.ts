@@ -3,12 +3,14 @@ import type { Citation, SessionBrief } from '../session.ts';
 import { citationMarks, escapeMarkdown, markdownLink } from './escape.ts';
 import { type Block, type Inline, parseAnswer } from './parseAnswer.ts';
 import { bySource, placeInSource } from './sources.ts';
+import { unitOf, type Value, valueText } from './valueText.ts';
 
 /** A session as a document: the question, the answer, its fields, and numbered sources with their quotes. */
 export function answerAsMarkdown(session: SessionBrief): string {
   const blocks = answerBlocks(session);
   const fields = Object.entries(session.fields ?? {});
-  if (fields.length > 0) blocks.push(fields.map(([name, field]) => fieldLine(name, field)).join('\n'));
+  if (fields.length > 0)
+    blocks.push(fields.map(([name, field]) => fieldLine(name, field, unitOf(session, name))).join('\n'));
   if (session.citations.length > 0) blocks.push('## Sources', ...bySource(session.citations).flatMap(sourceBlocks));
   return `${blocks.join('\n\n')}\n`;
 }
@@ -52,8 +54,12 @@ function inlineText(content: Inline[]): string {
     .replace(/(?<=\d\] ?)[(:]/g, '\\$&');
 }
 
-function fieldLine(name: string, { value, citations, reason, confidence, candidate }: FieldValue): string {
-  const text = (given: FieldValue['value']) => escapeMarkdown([given].flat().join(', '));
+function fieldLine(
+  name: string,
+  { value, citations, reason, confidence, candidate }: FieldValue,
+  unit?: string,
+): string {
+  const text = (given: Value) => escapeMarkdown(valueText(given, unit));
   const shown = value === null ? `*${(reason ?? 'not_found').replaceAll('_', ' ')}*` : text(value);
   const refused = candidate && `${text(candidate.value)} ${citationMarks(candidate.citations)}`;
   const parts = [shown, citationMarks(citations), confidence && `*${confidence} confidence*`, refused];

@@ -1,5 +1,6 @@
 export * from '../progress.ts';
 export * from './answerAsMarkdown.ts';
+export * from './answerAsText.ts';
 export * from './escape.ts';
 export * from './linkToQuote.ts';
 export * from './parseAnswer.ts';

@@ -2,7 +2,7 @@ import type { Value } from './valueText.ts';
 
 type Span = [start: number, end: number];
 
-const NUMBER = /\d+(?:[.,'’]\d+|[ \u00a0\u202f]\d{3}(?!\d))*/g;
+const NUMBER = /(?:\d{1,3}(?:[ \u00a0\u202f]\d{3}(?!\d))+|\d+)(?:[.,'’]\d+)*/g;
 const PHONE = /[+(]{0,2}\d(?:[ \u00a0()./-]{0,3}\d){5,16}/g;
 const ISO_DATE = /^(\d{4})-(\d\d)(?:-(\d\d))?$/;
 /** Letters of the scripts that put spaces between words, and digits. */
@@ -40,10 +40,12 @@ function wordSpans(text: string, words: string): Span[] {
 
 /** The number as it is, or else its digits at another scale, as in "1.2 million" or "1,200 g". */
 function numberSpans(text: string, value: number): Span[] {
-  const written = String(Math.abs(value));
-  const exact = spansOf(text, NUMBER, (found) => digitsOf(found) === digitsOf(written));
+  // Either mark may be the decimal one.
+  const readings = (found: string) =>
+    [/[^\d.]/g, /[^\d,]/g].map((others) => Number(found.replace(others, '').replace(',', '.')));
+  const exact = spansOf(text, NUMBER, (found) => readings(found).includes(Math.abs(value)));
   if (exact.length > 0 || value === 0) return exact;
-  const scaled = spansOf(text, NUMBER, (found) => significant(found) === significant(written));
+  const scaled = spansOf(text, NUMBER, (found) => significant(found) === significant(String(value)));
   return scaled.length === 1 ? scaled : [];
 }
 

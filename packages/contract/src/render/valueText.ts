@@ -1,4 +1,5 @@
 import type { FieldValue } from '../fields.ts';
+import type { ResearchOptions } from '../session.ts';
 
 export type Value = NonNullable<FieldValue['value']>;
 
@@ -10,4 +11,8 @@ export function valueText(value: Value, unit?: string): string {
   if (Array.isArray(value)) return value.map((item) => valueText(item, unit)).join(LIST_SEPARATOR);
   if (typeof value === 'boolean') return value ? 'Yes' : 'No';
   return unit && typeof value === 'number' ? `${value} ${unit}` : String(value);
+}
+
+export function unitOf({ fieldSpecs }: Pick<ResearchOptions, 'fieldSpecs'>, field: string): string | undefined {
+  return fieldSpecs?.find(({ name }) => name === field)?.unit;
 }
