@@ -33,6 +33,14 @@ const INLINED = [
 const REQUIRE =
   "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);";
 
+const SWAGGER_UI_FILES = [
+  'swagger-ui-bundle.js',
+  'swagger-ui.css',
+  'swagger-ui-bundle.js.LICENSE.txt',
+  'LICENSE',
+  'NOTICE',
+];
+
 const targets = {
   // Splitting keeps each dynamic import lazy, so a command loads only what it uses.
   cli: () =>
@@ -56,6 +64,13 @@ const targets = {
   async web() {
     for (const file of await filesIn('apps/web/public')) {
       await publish(join('dist/web', file), await readFile(join('apps/web/public', file)));
+    }
+    // A development dependency, so the package carries these files itself.
+    for (const file of SWAGGER_UI_FILES) {
+      await publish(
+        join('dist/web/assets/swagger-ui', file),
+        await readFile(join('node_modules/swagger-ui-dist', file)),
+      );
     }
     const entryPoints = { app: 'apps/web/src/main.tsx' };
     await bundle({ entryPoints, outdir: 'dist/web/assets', minify: true, target: 'es2022' });

@@ -36,3 +36,9 @@ export function count(amount: number, one: string, many = `${one}s`): string {
 export function fieldText({ value, reason = 'not_found' }: FieldValue): string {
   return value === null ? reason.replaceAll('_', ' ') : valueText(value);
 }
+
+/** A long text without its middle, since similar questions often differ only at their end. */
+export function shortened(text: string, most: number): string {
+  const chars = [...text];
+  return chars.length <= most ? text : `${chars.slice(0, most / 2).join('')} … ${chars.slice(-most / 2).join('')}`;
+}

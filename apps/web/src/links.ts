@@ -6,9 +6,7 @@ export const links = {
   batchHistory: '/#/history/batches',
   status: '/#/status',
   reference: '/docs',
+  askAgain: (id: string) => `/#/?from=${encodeURIComponent(id)}`,
   session: (id: string) => `/#/sessions/${encodeURIComponent(id)}`,
   batch: (id: string) => `/#/batches/${encodeURIComponent(id)}`,
 };
-
-/** The sign-in page, which leads back to this one. */
-export const signInLink = () => `/sign-in${location.hash}`;

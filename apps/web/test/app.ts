@@ -32,7 +32,10 @@ export function useApp({ corpus = undefined, env = {}, args = [] } = {}) {
     );
     app.page = await context.newPage();
     app.page.on('pageerror', (error) => faults.push(error.message));
-    app.page.on('request', (request) => request.url().startsWith(app.url) || faults.push(request.url()));
+    app.page.on(
+      'request',
+      (request) => request.url().startsWith(app.url) || request.url().startsWith('data:') || faults.push(request.url()),
+    );
   });
 
   afterEach(async () => {

@@ -75,6 +75,9 @@ test('an answer is exported as Markdown, followed up and deleted', async () => {
   await answer().getByText(`${employees} employees`).waitFor();
   const followUp = await client.sessions.get(page.url().split('/').at(-1));
   expect(followUp.parentId).toBe(parent.id);
+  await page.locator('.parent').getByRole('link', { name: parent.query }).click();
+  await page.getByRole('list', { name: 'Follow-ups' }).getByRole('link', { name: followUp.query }).click();
+  await page.getByRole('heading', { name: followUp.query }).waitFor();
 
   await button(page, 'Delete').click();
   await button(page, 'Yes, delete').click();
@@ -162,4 +165,153 @@ test('options reach the server, and one that it refuses is explained with the qu
     language: 'en',
     excludeDomains: ['a.example', 'b.example'],
   });
+});
+
+const question = () => app.page.getByRole('textbox', { name: 'Question', exact: true });
+const sessionId = () => app.page.url().split('/').at(-1);
+
+test('the form outlasts reloads and other pages, shows its limits with the answer, and can be asked again', async () => {
+  const { page, client } = app;
+  const query = `When was ${company(6).name} founded?`;
+  await app.open('/');
+  await question().fill(query);
+  await page.getByText('Options').click();
+  await page.getByLabel('Never these sites').fill('https://www.a.example/x,y?z; b.example;c.example');
+  await page.getByLabel('Iterations').fill('99');
+  await button(page, 'Articles').click();
+  await page.reload();
+  await page.getByRole('link', { name: 'API' }).click();
+  await page.waitForURL(/docs$/);
+  await page.goBack();
+  expect(await question().inputValue()).toBe(query);
+
+  await page.getByText('Check “Iterations”').waitFor();
+  await button(page, 'Research').click();
+  expect(await page.getByRole('alert').textContent()).toBe(
+    'Under Options, “Iterations” must be a whole number from 1 to 10.',
+  );
+  await page.locator('summary').click();
+  await page.getByLabel('Iterations').fill('1');
+  await button(page, 'Research').click();
+  const limits = page.getByRole('list', { name: 'Options' });
+  expect(await limits.textContent()).toContain('Never a.example, b.example, c.example');
+  const { fieldSpecs } = await client.sessions.get(sessionId());
+  expect(fieldSpecs).toContainEqual(expect.objectContaining({ name: 'authors', list: true }));
+
+  await page.goBack();
+  expect(await question().inputValue()).toBe(query);
+  await page.goForward();
+  await page.getByRole('link', { name: 'Edit and ask again' }).click();
+  await page.getByLabel('Never these sites').fill('d.example');
+  await page.reload();
+  await button(page, 'Research').click();
+  expect(await limits.getByRole('listitem').allTextContents()).toEqual(['Never d.example', 'At most 1 iteration']);
+  expect(await client.sessions.get(sessionId())).toMatchObject({ query, fieldSpecs });
+
+  await page.getByRole('link', { name: 'Ask', exact: true }).click();
+  expect(await question().inputValue()).toBe('');
+});
+
+test('a question whose reply was lost is not asked twice, and lists and other tabs follow its fate', async () => {
+  const { page, client, testbed } = app;
+  const query = `Where does ${company(7).name} have its headquarters?`;
+  testbed.faults.model = 'down';
+  await page.route('**/v1/sessions', (route) => route.fetch().then(() => route.abort()), { times: 1 });
+  await ask(query);
+  await page.getByText('Footnote is answering again').waitFor();
+  await page.reload();
+  await button(page, 'Research').click();
+  await reaches(page, 'Running');
+  expect((await client.sessions.list({ q: query })).items).toHaveLength(1);
+
+  const other = await page.context().newPage();
+  await other.goto(page.url());
+  // A slow double click, whose second half finds Retry or Delete in the place of Cancel.
+  await button(page, 'Cancel').click();
+  await reaches(page, 'Cancelled');
+  await page.mouse.down({ clickCount: 2 });
+  await page.mouse.up({ clickCount: 2 });
+  await reaches(other, 'Cancelled');
+  expect(await page.getByRole('dialog').count()).toBe(0);
+
+  await button(page, 'Retry').click();
+  await page.getByRole('link', { name: 'Ask', exact: true }).click();
+  const entry = page.locator('.entry', { hasText: query });
+  await entry.getByText('Running').waitFor();
+  delete testbed.faults.model;
+  await entry.getByText('Answered').waitFor();
+
+  await button(other, 'Delete').dblclick();
+  await button(other, 'Yes, delete').click();
+  await entry.waitFor({ state: 'detached' });
+  await page.goBack();
+  await page.getByRole('heading', { name: 'There is no such question' }).waitFor();
+});
+
+test('a short answer, steps, a table and fields are shown, and copy as they read', async () => {
+  const { page, client } = app;
+  const asked = await client.ask({ query: `How many employees does ${company(8).name} have?` });
+  const json = {
+    ...asked,
+    shortAnswer: '120',
+    finalAnswer:
+      '120 [1] It pays $5 * 2. [1]\n\n1. Mix. [1]\n2. Fire. [1]\n\n| A | B |\n| --- | --- |\n| x [1] | y [1] |',
+    citations: [{ ...asked.citations[0], excerpt: 'It has 120 staff in Paris, Texas.', publishedAt: '2024-03' }],
+    fields: {
+      staff: { value: 120, citations: [1], confidence: 'low' },
+      listed: { value: true, citations: [1] },
+      towns: { value: ['Paris, Texas', 'Lyon'], citations: [1] },
+      chief: { value: null, citations: [], reason: 'refused', candidate: { value: 'Ada', citations: [1] } },
+    },
+  };
+  await page.route(`**/v1/sessions/${asked.id}`, (route) => route.fulfill({ json }));
+  await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
+  await app.open(`/#/sessions/${asked.id}`);
+
+  expect(await answer().locator('p').allTextContents()).toEqual(['120', ' It pays $5 * 2.']);
+  expect(await answer().locator('ol li').allTextContents()).toEqual(['Mix.', 'Fire.']);
+  expect(await answer().getByRole('columnheader').allTextContents()).toEqual(['A', 'B']);
+  const quotes = page.getByRole('list', { name: 'Quotes' });
+  expect(await quotes.locator('mark').allTextContents()).toEqual(['120', 'Paris, Texas']);
+  expect(await quotes.textContent()).toContain('published Mar 2024');
+  expect(await page.locator('.facts').textContent()).toMatch(/Low confidence.*AdaOnly a candidate/);
+  await expectAccessible(page);
+
+  const pasted = () => page.evaluate(() => navigator.clipboard.readText());
+  const values = [];
+  for (const value of await page.locator('.value').all()) {
+    await value.selectText();
+    await page.keyboard.press('ControlOrMeta+C');
+    values.push(await pasted());
+  }
+  expect(values).toEqual(['120', 'Yes', 'Paris, Texas; Lyon']);
+  await button(page, 'Copy').click();
+  await button(page, 'Copied').waitFor();
+  expect(await pasted()).toMatch(/It pays \$5 \* 2\..*listed: Yes \[1\]/s);
+
+  await page.setViewportSize({ width: 320, height: 640 });
+  const { width, height } = await button(page, 'Quote 1').first().boundingBox();
+  expect(Math.min(width, height)).toBeGreaterThanOrEqual(24);
+});
+
+test('“Open source” scrolls the page to the quote', async () => {
+  const { page, client } = app;
+  const { id, citations } = await client.ask({ query: `When was ${company(9).name} founded?` });
+  await app.open(`/#/sessions/${id}`);
+  const body = `<p style="height:5000px">Above</p><p>${citations[0].excerpt}</p>`;
+  await page.context().route(citations[0].sourceUrl, (route) => route.fulfill({ contentType: 'text/html', body }));
+  const link = page.getByRole('list', { name: 'Quotes' }).getByRole('link', { name: 'Open source' }).first();
+  const [source] = await Promise.all([page.context().waitForEvent('page'), link.click()]);
+  await source.waitForFunction(() => scrollY > 0);
+  expect(await source.evaluate(() => scrollY)).toBeGreaterThan(4000);
+});
+
+test('search being down is told once, with what to do about it', async () => {
+  const { page, testbed } = app;
+  testbed.faults.search = 'down';
+  await ask('Who makes tide gauges?');
+  const notice = page.locator('.notice', { hasText: 'Waiting:' });
+  expect(await notice.innerText()).toMatch(/^Waiting: Search cannot be reached\. Check [^:]+Technical details$/);
+  await button(page, 'Cancel').click();
+  await reaches(page, 'Cancelled');
 });

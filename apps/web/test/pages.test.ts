@@ -1,10 +1,5 @@
-import { execFile } from 'node:child_process';
-import { writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
-import { promisify } from 'node:util';
 import { company } from '@footnote/testbed';
 import { expect } from '@jest/globals';
-import { scratchFolder } from '../../../test/support/processes.ts';
 import { button, expectAccessible, test, useApp } from './app.ts';
 
 const app = useApp();
@@ -28,6 +23,17 @@ test('history is empty at first, then lists, pages and searches the work', async
   await page.locator('.entry').nth(50).waitFor();
   expect((await page.locator('.entry a').allTextContents()).sort()).toEqual(queries.sort());
 
+  // The search, its pages and the place outlast a visit to a row, and a reload.
+  const last = page.locator('.entry').nth(50);
+  await last.getByRole('link').click();
+  await page.getByRole('link', { name: /^Row \d+ of Spring list$/ }).waitFor();
+  for (const step of [() => page.goBack(), () => page.reload()]) {
+    await step();
+    await last.waitFor();
+    await page.waitForFunction((entry) => entry.getBoundingClientRect().top < innerHeight, await last.elementHandle());
+    expect(await page.getByRole('searchbox').inputValue()).toBe('TIDE gau');
+  }
+
   await page.getByRole('link', { name: 'Batches' }).click();
   await page.getByText('No matches').waitFor();
   await page.getByRole('searchbox').fill('spring');
@@ -42,6 +48,8 @@ test('the status page shows the model, providers, pools, checks and what work wa
   expect(await page.getByRole('term').allTextContents()).toEqual(expect.arrayContaining(providers.map((p) => p.name)));
   expect(await page.getByRole('rowheader').allTextContents()).toEqual(['search', 'scrape', 'llm']);
   await button(page, 'Run checks').click();
+  await page.locator('.checks').getByText('OK').first().waitFor();
+  await page.reload();
   await page.locator('.checks').getByText('OK').first().waitFor();
 
   testbed.faults.model = 'down';
@@ -61,9 +69,22 @@ test('a server that does not answer is an error, not an empty history', async ()
   const { page } = app;
   await page.route('**/v1/**', (route) => route.abort());
   await app.open('/#/history');
-  await button(page, 'Try again').waitFor();
-  await page.getByText('What you see may be out of date').waitFor();
+  await page.getByText('This will load when Footnote is back').waitFor();
+  expect(await page.getByText('Footnote did not answer').count()).toBe(1);
   expect(await page.getByText('No questions yet').count()).toBe(0);
+
+  await page.unrouteAll();
+  await page.getByRole('alert').first().waitFor({ state: 'detached' });
+  await page.locator('.entry').first().waitFor();
+});
+
+test('with the database down, Status says so once, in plain words, and still offers the checks', async () => {
+  const { page } = app;
+  const json = { status: 503, code: 'store_unavailable', detail: 'MongoDB cannot be used: ECONNREFUSED' };
+  await page.route('**/v1/status', (route) => route.fulfill({ status: 503, json }));
+  await app.open('/#/status');
+  expect(await page.getByRole('alert').textContent()).toMatch(/^Footnote cannot use its database\. Check/);
+  await button(page, 'Run checks').waitFor();
 });
 
 test('the theme follows the system until it is switched, and the choice is kept', async () => {
@@ -80,26 +101,28 @@ test('the theme follows the system until it is switched, and the choice is kept'
   expect(await background()).toBe(dark);
 });
 
-test('the reference shows every operation, and its examples with a body work when pasted', async () => {
-  const { page } = app;
+test('the reference lists every operation, and a question and an upload can be tried in it', async () => {
+  const { page, client } = app;
   const { paths } = await (await fetch(`${app.url}/openapi.json`)).json();
-  const operations = Object.entries(paths).flatMap(([path, methods]) =>
-    Object.keys(methods).map((method) => `${method.toUpperCase()} ${path}`),
-  );
   await app.open('/docs');
-  await page.getByRole('heading', { name: 'Schemas' }).waitFor();
-  expect((await page.locator('.operation:has(pre) .endpoint').allTextContents()).sort()).toEqual(operations.sort());
-  // The sections are all drawn alike, and axe takes long over so many.
-  await expectAccessible(page, ['.reference section ~ section']);
+  await page.locator('.opblock').first().waitFor();
+  expect(await page.locator('.opblock').count()).toBe(Object.values(paths).flatMap(Object.keys).length);
+  expect(paths['/v1/status'].get.responses[200].content['application/json'].schema.$ref).toMatch(/ServiceStatus$/);
 
-  const commands = (await page.locator('pre').allTextContents()).filter((text) =>
-    /\/v1\/(sessions|batches|batches\/preview|search|prune)" /.test(text),
-  );
-  expect(commands).toHaveLength(7);
-  const cwd = scratchFolder();
-  await writeFile(join(cwd, 'companies.csv'), `company\n${company(0).name}\n`);
-  for (const command of commands) {
-    const { stdout } = await promisify(execFile)('sh', ['-c', `${command} --noproxy '*' -w '%{http_code}'`], { cwd });
-    expect(`${command}\n${stdout}`).toMatch(/20[02]$/);
+  async function execute(operation, path) {
+    const [reply] = await Promise.all([page.waitForResponse(app.url + path), button(operation, 'Execute').click()]);
+    return reply.json();
   }
+  const create = page.locator('#operations-Sessions-createSession');
+  await create.locator('.opblock-summary-control').click();
+  const { id } = await execute(create, '/v1/sessions');
+  expect((await client.sessions.get(id)).query).toBe('How deep is Lake Baikal?');
+  await create.locator('.curl-command').waitFor();
+
+  const preview = page.locator('#operations-Batches-previewBatch');
+  await preview.locator('.opblock-summary-control').click();
+  await preview.getByLabel('Request content type').selectOption('multipart/form-data');
+  const file = { name: 'firms.csv', mimeType: 'text/csv', buffer: Buffer.from('company\nAcme\n') };
+  await preview.locator('input[type="file"]').setInputFiles(file);
+  expect((await execute(preview, '/v1/batches/preview')).questions[0].query).toBe('Who founded Acme?');
 });

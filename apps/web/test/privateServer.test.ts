@@ -34,6 +34,30 @@ test('a visitor signs in, lands where they were going, and signs out', async () 
   expect(page.url()).toBe(`${url}/sign-in`);
 });
 
+test('signing in leads on to a deep link, and a link from another site does not ask again', async () => {
+  const { page, url } = app;
+  await app.open('/admin/queues/queue/llm?status=failed');
+  const asked = page.waitForRequest(`${url}/admin/queues/queue/llm?status=failed`);
+  await signIn(key);
+  await asked;
+  // One process has no Bull Board, and Status shows its pools.
+  await page.getByRole('heading', { name: 'Pools' }).waitFor();
+
+  await page.goto(`data:text/html,<a href="${url}/%23/history?q=kiln">Look</a>`);
+  await page.getByRole('link').click();
+  expect(await page.getByRole('searchbox').inputValue()).toBe('kiln');
+
+  await app.open('/sign-in?next=https://elsewhere.invalid/');
+  await page.waitForURL(`${url}/`);
+
+  await app.open('/docs');
+  await page.locator('.opblock').first().waitFor();
+  await page.context().clearCookies();
+  await page.getByLabel('API key').waitFor();
+  await signIn(key);
+  await page.waitForURL(`${url}/docs`);
+});
+
 test('a page whose sign-in has lapsed goes to sign in again', async () => {
   const { page, url } = app;
   await app.open('/');

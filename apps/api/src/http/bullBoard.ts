@@ -1,7 +1,7 @@
 import { Refusal } from '@footnote/contract';
 import type { Runtime } from '@footnote/runtime';
 import type { RequestHandler } from 'express';
-import { BULL_BOARD_POLICY } from './pages.ts';
+import { BULL_BOARD_POLICY, isBrowser } from './pages.ts';
 import { HttpError } from './problem.ts';
 
 export const BULL_BOARD_PATH = '/admin/queues';
@@ -27,6 +27,7 @@ export function bullBoard(runtime: Runtime): RequestHandler {
   const { bullQueues, delivery } = runtime;
   let board: Promise<RequestHandler> | undefined;
   return async (request, response, next) => {
+    if (!bullQueues && isBrowser(request)) return response.redirect('/#/status');
     if (!bullQueues)
       throw new Refusal('not_found', "Bull Board is part of a cluster. The web app's status page shows the pools.");
     const isRetry = request.method === 'PUT' && RETRY_PATH.test(request.path);

@@ -1,14 +1,5 @@
-import {
-  Batch,
-  BatchRequest,
-  Citation,
-  Iteration,
-  Problem,
-  SearchResult,
-  Session,
-  SessionBrief,
-  UploadRequest,
-} from '@footnote/contract';
+import * as contract from '@footnote/contract';
+import { BatchRequest, Problem } from '@footnote/contract';
 import { version } from '@footnote/runtime/version';
 import { z } from 'zod';
 import { COOKIE } from './access.ts';
@@ -17,15 +8,20 @@ import { type Route, statusOf } from './route.ts';
 
 type Json = Record<string, unknown>;
 
-const components: Record<string, z.ZodType> = {
-  Session,
-  SessionBrief,
-  Batch,
-  Citation,
-  Iteration,
-  SearchResult,
-  Problem,
-};
+/** What responses are made of, each under its name in the contract. */
+const components: Record<string, z.ZodType> = Object.fromEntries(
+  Object.entries(contract).flatMap(([name, schema]) =>
+    schema instanceof z.ZodObject && !/(Request|Query|Choice|Options)$/.test(name) ? [[name, schema]] : [],
+  ),
+);
+
+const INTRODUCTION = `Web research in bulk, with every statement pointing at a quote.
+
+**To try it,** open *POST /v1/sessions* and press Execute. Then give the \`id\` in its reply to *GET /v1/sessions/{id}*,
+with \`wait\` set to 60. Requests from this page are real: they start, change and delete work.
+
+**Keys.** If the server has \`FOOTNOTE_API_KEYS\`, a program sends one of them as \`Authorization: Bearer KEY\`. A browser
+that has signed in needs none; enter one under Authorize to have it in the \`curl\` commands.`;
 
 function jsonSchema(schema: z.ZodType, inline?: z.ZodType): Json {
   const { $schema: _, ...json } = z.toJSONSchema(schema, {
@@ -50,7 +46,17 @@ function parameters({ method, path, query, open }: Route): Json[] {
     schema: { type: 'string', maxLength: MAX_KEY_CHARS },
   };
   return [
-    ...(path.includes(':id') ? [{ name: 'id', in: 'path', required: true, schema: { type: 'string' } }] : []),
+    ...(path.includes(':id')
+      ? [
+          {
+            name: 'id',
+            in: 'path',
+            required: true,
+            description: 'From the reply that created it, or from a list',
+            schema: { type: 'string' },
+          },
+        ]
+      : []),
     ...Object.entries(properties).map(([name, { description, ...schema }]) => ({
       name,
       in: 'query',
@@ -61,14 +67,25 @@ function parameters({ method, path, query, open }: Route): Json[] {
   ];
 }
 
+/** The options go as one field, since a tool that shows a form would fill each of twenty with a made-up value. */
+function uploadForm(): Json {
+  const file = jsonSchema(z.file().describe('A .txt, .csv, .tsv, .xlsx or .jsonl file'));
+  const options = {
+    type: 'string',
+    description:
+      'As JSON: the options of a JSON body, and `filename`, `sheet` and `encoding`. Each may also be a form field of its own',
+    example: '{"template": "Who founded {company}?"}',
+  };
+  return { type: 'object', required: ['file'], properties: { file, options } };
+}
+
 function requestBody({ body, takesRows, example }: Route): Json | undefined {
   if (body)
     return {
       required: !body.safeParse({}).success,
-      content: { 'application/json': { schema: jsonSchema(body), example } },
+      content: { 'application/json': { schema: jsonSchema(body), example: example ?? {} } },
     };
   if (!takesRows) return undefined;
-  const form = UploadRequest.extend({ file: z.file().describe('A .txt, .csv, .tsv, .xlsx or .jsonl file') });
   const rowsOrQueries = { ...jsonSchema(BatchRequest), oneOf: [{ required: ['queries'] }, { required: ['rows'] }] };
   return {
     required: true,
@@ -77,7 +94,7 @@ function requestBody({ body, takesRows, example }: Route): Json | undefined {
         schema: rowsOrQueries,
         example: { queries: ['How deep is Lake Baikal?', 'When was Nokia founded?'] },
       },
-      'multipart/form-data': { schema: jsonSchema(form), example: { template: 'Who founded {company}?' } },
+      'multipart/form-data': { schema: uploadForm() },
     },
   };
 }
@@ -119,7 +136,7 @@ export function openApiDocument(routesByTag: Record<string, Route[]>): Json {
     info: {
       title: 'Footnote',
       version,
-      description: 'Web research in bulk, with every statement pointing at a quote.',
+      description: INTRODUCTION,
     },
     tags: Object.keys(routesByTag).map((name) => ({ name })),
     security: [{ key: [] }, { cookie: [] }],
@@ -129,8 +146,13 @@ export function openApiDocument(routesByTag: Record<string, Route[]>): Json {
         Object.entries(components).map(([name, schema]) => [name, jsonSchema(schema, schema)]),
       ),
       securitySchemes: {
-        key: { type: 'http', scheme: 'bearer' },
-        cookie: { type: 'apiKey', in: 'cookie', name: COOKIE },
+        key: { type: 'http', scheme: 'bearer', description: "One of the server's `FOOTNOTE_API_KEYS`" },
+        cookie: {
+          type: 'apiKey',
+          in: 'cookie',
+          name: COOKIE,
+          description: 'Set by signing in. It cannot be entered here',
+        },
       },
     },
   };

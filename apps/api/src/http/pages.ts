@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import express, { type RequestHandler, Router } from 'express';
+import express, { type Request, type RequestHandler, Router } from 'express';
 import type { Access } from './access.ts';
 
 const POLICY =
@@ -24,9 +24,18 @@ export const safeHeaders: RequestHandler = (_request, response, next) => {
 };
 
 const APP_PATHS = ['/', '/docs'];
+/** Where a link may lead a person. */
+const LINKED_PATHS = [...APP_PATHS, '/admin/queues{/*page}', '/openapi.json', '/metrics', '/v1/*resource'];
 
 function sendApp(webDir: string): RequestHandler {
   return (_request, response) => response.sendFile('index.html', { root: webDir });
+}
+
+export const isBrowser = (request: Request) => request.headers.accept?.includes('text/html') ?? false;
+
+/** The browser adds the fragment, which names a page of the app, by itself. */
+function signInAddress({ originalUrl }: Request): string {
+  return originalUrl === '/' ? '/sign-in' : `/sign-in?${new URLSearchParams({ next: originalUrl })}`;
 }
 
 /** What a browser may have before it signs in: the app's code, which holds no data, and the way to the form. */
@@ -35,9 +44,12 @@ export function openPages(webDir: string, access: Access): Router {
   return Router()
     .use('/assets', express.static(join(webDir, 'assets'), { setHeaders, index: false, redirect: false }))
     .get('/sign-in', sendApp(webDir))
-    .get([...APP_PATHS, '/admin/queues'], async (request, response, next) => {
-      const isBrowser = request.headers.accept?.includes('text/html');
-      if (isBrowser && (await access.needsSignIn(request))) response.redirect('/sign-in');
+    .get(LINKED_PATHS, async (request, response, next) => {
+      if (!isBrowser(request)) return next();
+      // A cookie cannot be checked while the store is down. The app then says so, in place of a problem document.
+      const needsSignIn = await access.needsSignIn(request).catch(() => null);
+      if (needsSignIn) response.redirect(signInAddress(request));
+      else if (needsSignIn === null && APP_PATHS.includes(request.path)) sendApp(webDir)(request, response, next);
       else next();
     });
 }

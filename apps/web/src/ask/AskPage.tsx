@@ -1,17 +1,14 @@
-import { useState } from 'preact/hooks';
 import { RecentQuestions } from '../history/RecentQuestions.tsx';
 import { links } from '../links.ts';
 import { useService } from '../shell/service.ts';
+import { useParams } from '../state/address.ts';
 import { Page } from '../ui/Page.tsx';
 import { placeOf } from '../ui/Source.tsx';
-import { FieldsEditor } from './FieldsEditor.tsx';
-import { OptionsEditor } from './OptionsEditor.tsx';
-import { defaultOptions, optionsRequest } from './options.ts';
-import { QuestionForm } from './QuestionForm.tsx';
+import { AskAgainForm, AskForm } from './AskForm.tsx';
 import { QuotesNotice } from './QuotesNotice.tsx';
 
 export function AskPage() {
-  const [options, setOptions] = useState(defaultOptions);
+  const { from } = useParams();
   const source = useService().value?.source ?? 'web';
 
   return (
@@ -26,18 +23,7 @@ export function AskPage() {
           <a href={links.newBatch}>Bring a spreadsheet</a>.
         </p>
       </div>
-      <QuestionForm
-        label="Question"
-        placeholder="What do you want to know?"
-        submitLabel="Research"
-        options={() => optionsRequest(options)}
-        focused
-      >
-        <OptionsEditor options={options} onChange={setOptions}>
-          <p class="hint">Fields are typed values to find, each with its own quotes.</p>
-          <FieldsEditor fields={options.fields} onChange={(fields) => setOptions({ ...options, fields })} />
-        </OptionsEditor>
-      </QuestionForm>
+      {from ? <AskAgainForm key={from} id={from} /> : <AskForm />}
       <QuotesNotice />
       <RecentQuestions />
     </Page>

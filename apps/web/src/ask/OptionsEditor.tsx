@@ -8,7 +8,7 @@ interface OptionsEditorProps {
   onChange: (options: OptionsDraft) => void;
   /** More to say beside the folded title, such as `2 fields`. */
   note?: string | false;
-  startsOpen?: boolean;
+  startsOpen?: boolean | undefined;
   children?: ComponentChildren;
 }
 
@@ -16,14 +16,12 @@ interface OptionsEditorProps {
 export function OptionsEditor({ options, onChange, note, startsOpen = false, children }: OptionsEditorProps) {
   const id = useId();
   const [open, setOpen] = useState(startsOpen);
-  // Half an entry is not yet a mistake.
-  const [typingIn, setTypingIn] = useState<TypedOption | null>(null);
   const faults = optionFaults(options);
   const wrong = (Object.keys(faults) as TypedOption[]).map((name) => `“${labels[name]}”`);
   const chosen = [...describeOptions(options), ...(note ? [note] : [])];
 
   function entry(name: TypedOption, placeholder: string, size = '') {
-    const fault = typingIn === name ? undefined : faults[name];
+    const fault = faults[name];
     return (
       <div class={`field ${size}`}>
         <label for={id + name}>{labels[name]}</label>
@@ -37,11 +35,7 @@ export function OptionsEditor({ options, onChange, note, startsOpen = false, chi
           aria-invalid={fault !== undefined}
           aria-describedby={fault && `${id}${name}-fault`}
           value={options[name]}
-          onInput={(event) => {
-            if (!fault) setTypingIn(name);
-            onChange({ ...options, [name]: event.currentTarget.value });
-          }}
-          onBlur={() => setTypingIn(null)}
+          onInput={(event) => onChange({ ...options, [name]: event.currentTarget.value })}
         />
         {fault && (
           <small id={`${id}${name}-fault`} class="failure">

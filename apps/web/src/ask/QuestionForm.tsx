@@ -1,9 +1,12 @@
-import type { SessionRequest } from '@footnote/client';
+import type { Session, SessionRequest } from '@footnote/client';
+import { limits } from '@footnote/contract';
 import type { ComponentChildren } from 'preact';
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useEffect, useRef } from 'preact/hooks';
 import { client } from '../api.ts';
+import { number } from '../format.ts';
 import { useAction } from '../hooks/useAction.ts';
 import { links } from '../links.ts';
+import { once } from '../state/once.ts';
 import { Icon } from '../ui/Icon.tsx';
 import { ErrorNotice } from '../ui/Notice.tsx';
 
@@ -11,28 +14,41 @@ interface QuestionFormProps {
   label: string;
   placeholder: string;
   submitLabel: string;
+  query: string;
+  onInput: (query: string) => void;
   /** Called on submit, so that what it throws is shown. */
   options: () => Omit<SessionRequest, 'query'>;
+  /** `isShown` is false when the user has gone to another page meanwhile. */
+  onStarted: (session: Session, isShown: boolean) => void;
   focused?: boolean;
   children?: ComponentChildren;
 }
 
 /** Starts a session and opens it. */
-export function QuestionForm({ label, placeholder, submitLabel, options, focused, children }: QuestionFormProps) {
-  const [query, setQuery] = useState('');
+export function QuestionForm(props: QuestionFormProps) {
+  const { label, placeholder, submitLabel, query, onInput, options, onStarted, focused, children } = props;
   const { run, busy, error } = useAction();
   const box = useRef<HTMLTextAreaElement>(null);
   useEffect(() => {
-    if (focused) box.current?.focus();
+    if (focused) box.current?.focus({ preventScroll: true });
   }, [focused]);
+
+  async function start() {
+    if (query.length > limits.questionChars) {
+      throw new Error(`The question is longer than ${number(limits.questionChars)} characters: shorten it.`);
+    }
+    const request = { ...options(), query };
+    const place = `ask:${request.parentId ?? ''}`;
+    const session = await once(place, request, (call) => client.sessions.create(request, call));
+    const isShown = box.current !== null;
+    onStarted(session, isShown);
+    if (isShown) location.assign(links.session(session.id));
+  }
 
   function submit(event: Event) {
     event.preventDefault();
-    if (query.trim() === '') return box.current?.focus();
-    run(async () => {
-      const session = await client.sessions.create({ ...options(), query });
-      location.assign(links.session(session.id));
-    });
+    if (query.trim() === '') box.current?.focus();
+    else run(start);
   }
 
   function submitOnEnter(event: KeyboardEvent) {
@@ -50,7 +66,7 @@ export function QuestionForm({ label, placeholder, submitLabel, options, focused
           aria-keyshortcuts="/"
           placeholder={placeholder}
           value={query}
-          onInput={(event) => setQuery(event.currentTarget.value)}
+          onInput={(event) => onInput(event.currentTarget.value)}
           onKeyDown={submitOnEnter}
         />
         <button type="submit" class="button primary" aria-busy={busy}>

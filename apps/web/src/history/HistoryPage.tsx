@@ -2,6 +2,7 @@ import type { CallOptions } from '@footnote/client';
 import { useCallback, useEffect, useState } from 'preact/hooks';
 import { client } from '../api.ts';
 import { links } from '../links.ts';
+import { setParams, useParams, withParams } from '../state/address.ts';
 import { Icon } from '../ui/Icon.tsx';
 import { Empty } from '../ui/Notice.tsx';
 import { Page } from '../ui/Page.tsx';
@@ -11,8 +12,8 @@ import { PagedList } from './PagedList.tsx';
 const TYPING_PAUSE_MS = 200;
 
 export function HistoryPage({ batches }: { batches: boolean }) {
-  const [typed, setTyped] = useState('');
-  const [search, setSearch] = useState('');
+  const { q: typed = '' } = useParams();
+  const [search, setSearch] = useState(typed.trim());
   useEffect(() => {
     const timer = setTimeout(() => setSearch(typed.trim()), TYPING_PAUSE_MS);
     return () => clearTimeout(timer);
@@ -24,10 +25,10 @@ export function HistoryPage({ batches }: { batches: boolean }) {
       <div class="spread">
         <h1>History</h1>
         <nav class="segments" aria-label="Kind of work">
-          <a href={links.history} aria-current={batches ? undefined : 'page'}>
+          <a href={withParams(links.history, { q: typed })} aria-current={batches ? undefined : 'page'}>
             Questions
           </a>
-          <a href={links.batchHistory} aria-current={batches ? 'page' : undefined}>
+          <a href={withParams(links.batchHistory, { q: typed })} aria-current={batches ? 'page' : undefined}>
             Batches
           </a>
         </nav>
@@ -41,7 +42,7 @@ export function HistoryPage({ batches }: { batches: boolean }) {
           placeholder={label}
           maxLength={200}
           value={typed}
-          onInput={(event) => setTyped(event.currentTarget.value)}
+          onInput={(event) => setParams({ q: event.currentTarget.value, pages: null })}
         />
       </div>
       {batches ? <Batches key={search} search={search} /> : <Questions key={search} search={search} />}
@@ -57,13 +58,19 @@ function Questions({ search }: { search: string }) {
     [search],
   );
   const empty = search ? (
-    <Empty title="No matches">No question contains “{search}”.</Empty>
+    <Empty title="No matches">No question or row has all the words of “{search}”.</Empty>
   ) : (
     <Empty title="No questions yet">
       <a href={links.ask}>Ask one</a>, and it is kept here with its answer and quotes.
     </Empty>
   );
-  return <PagedList list={list} empty={empty} entry={(item) => <SessionEntry key={item.id} session={item} />} />;
+  return (
+    <PagedList
+      list={list}
+      empty={empty}
+      entry={(item) => <SessionEntry key={item.id} session={item} search={search} />}
+    />
+  );
 }
 
 function Batches({ search }: { search: string }) {
@@ -72,7 +79,7 @@ function Batches({ search }: { search: string }) {
     [search],
   );
   const empty = search ? (
-    <Empty title="No matches">No batch has “{search}” in its name.</Empty>
+    <Empty title="No matches">No batch has all the words of “{search}” in its name.</Empty>
   ) : (
     <Empty title="No batches yet">
       <a href={links.newBatch}>Bring a spreadsheet</a> to research each of its rows.

@@ -1,39 +1,31 @@
-import type { CallOptions } from '@footnote/client';
 import type { ComponentChildren } from 'preact';
-import { useCallback, useState } from 'preact/hooks';
-import { type Task, useTask } from '../hooks/useTask.ts';
+import { setParams, useParams } from '../state/address.ts';
 import { Pending } from '../ui/Notice.tsx';
-
-interface Listing<T> {
-  items: T[];
-  nextCursor: string | null;
-}
+import { type List, useListing } from './useListing.ts';
 
 interface PagedListProps<T> {
-  /** Memoised. */
-  list: (cursor: string | undefined, call: CallOptions) => Promise<Listing<T>>;
+  list: List<T>;
   entry: (item: T) => ComponentChildren;
   empty: ComponentChildren;
   cursor?: string;
+  number?: number;
 }
 
-/** One page of a list and, on request, the pages after it. */
-export function PagedList<T>({ list, entry, empty, cursor }: PagedListProps<T>) {
-  const [more, setMore] = useState(false);
-  const load = useCallback<Task<Listing<T>>>(
-    async (publish, signal) => publish(await list(cursor, { signal })),
-    [list, cursor],
-  );
-  const page = useTask(load);
+/** One page of a list, and as many after it as the address asks for. */
+export function PagedList<T extends { status: string }>({ list, entry, empty, cursor, number = 1 }: PagedListProps<T>) {
+  const more = Number(useParams().pages) > number;
+  const page = useListing(list, cursor);
   if (!page.value) return <Pending {...page} />;
 
   const { items, nextCursor } = page.value;
   return (
     <div>
       {items.length > 0 ? <ul>{items.map(entry)}</ul> : empty}
-      {nextCursor && more && <PagedList list={list} entry={entry} empty={null} cursor={nextCursor} />}
+      {nextCursor && more && (
+        <PagedList list={list} entry={entry} empty={null} cursor={nextCursor} number={number + 1} />
+      )}
       {nextCursor && !more && (
-        <button type="button" class="button more" onClick={() => setMore(true)}>
+        <button type="button" class="button more" onClick={() => setParams({ pages: number + 1 })}>
           Show more
         </button>
       )}

@@ -1,22 +1,43 @@
-import type { Batch, SessionBrief } from '@footnote/client';
-import { stateOf } from '@footnote/contract';
+import type { Batch } from '@footnote/client';
+import { type ListedSession, stateOf } from '@footnote/contract';
 import { finishedRows } from '../batch/counts.ts';
-import { count, moment, number } from '../format.ts';
+import { count, moment, number, shortened } from '../format.ts';
 import { links } from '../links.ts';
 import { Badge } from '../ui/Badge.tsx';
+import { tellingCells } from './tellingCells.ts';
 
-export function SessionEntry({ session }: { session: SessionBrief }) {
+const QUESTION_CHARS = 200;
+
+interface SessionEntryProps {
+  session: ListedSession;
+  /** The words that found it. */
+  search?: string;
+}
+
+export function SessionEntry({ session, search = '' }: SessionEntryProps) {
+  const { row, shortAnswer, batchName } = session;
+  const cells = tellingCells(session, search);
   return (
     <li class="entry">
       <a href={links.session(session.id)} dir="auto">
-        {session.query}
+        {shortened(session.query, QUESTION_CHARS)}
       </a>
       <Badge state={stateOf(session)} />
+      {cells.length > 0 && (
+        <p class="cells" dir="auto">
+          {cells.join(' · ')}
+        </p>
+      )}
       <p class="meta">
+        {shortAnswer && <bdi class="gist">{shortAnswer}</bdi>}
         <time dateTime={session.createdAt}>{moment(session.createdAt)}</time>
         {session.citations.length > 0 && <span>{count(session.citations.length, 'quote')}</span>}
         {session.parentId && <span>Follow-up</span>}
-        {session.row && <span>Row {number(session.row.index + 1)} of a batch</span>}
+        {row && (
+          <span>
+            Row {number(row.index + 1)} of <bdi>{batchName ?? 'a batch'}</bdi>
+          </span>
+        )}
       </p>
     </li>
   );

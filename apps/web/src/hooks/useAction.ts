@@ -1,6 +1,6 @@
 import { useRef, useState } from 'preact/hooks';
 import { explain } from '../api.ts';
-import { isOutage } from '../messages/explain.ts';
+import { isAway } from '../messages/explain.ts';
 import { useService } from '../shell/service.ts';
 import { announceChange } from '../state/changes.ts';
 
@@ -27,7 +27,7 @@ export function useAction() {
     try {
       await action();
     } catch (failure) {
-      setFailed({ message: explain(failure), outageAt: isOutage(failure) ? Date.now() : null });
+      setFailed({ message: explain(failure), outageAt: isAway(failure) ? Date.now() : null });
     }
     running.current = false;
     setBusy(false);

@@ -20,7 +20,7 @@ interface Loaded<T> {
  * action in any tab, on return to this one, until an outage is over, and `everyMs` after it ends. The last value
  * stays meanwhile.
  */
-export function useTask<T>(task: Task<T>, { everyMs }: { everyMs?: number } = {}) {
+export function useTask<T>(task: Task<T>, { everyMs }: { everyMs?: number | ((value: T) => number) } = {}) {
   const [state, setState] = useState<Loaded<T>>({});
   const [round, setRound] = useState(0);
   const revision = useRevision();
@@ -35,8 +35,13 @@ export function useTask<T>(task: Task<T>, { everyMs }: { everyMs?: number } = {}
       // A hidden tab is refreshed when it is seen again.
       if (ms && !signal.aborted) timer = setTimeout(() => document.hidden || reload(), ms);
     };
-    task((value) => signal.aborted || setState({ value }), signal).then(
-      () => repeatAfter(everyMs),
+    let restMs = typeof everyMs === 'number' ? everyMs : undefined;
+    function publish(value: T) {
+      if (typeof everyMs === 'function') restMs = everyMs(value);
+      if (!signal.aborted) setState({ value });
+    }
+    task(publish, signal).then(
+      () => repeatAfter(restMs),
       (failure: unknown) => {
         if (signal.aborted) return;
         const [error, gone] = [explain(failure), isGone(failure)];

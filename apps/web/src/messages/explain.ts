@@ -2,8 +2,6 @@ import { ApiError, type Problem } from '@footnote/client';
 import { messageOf } from '@footnote/contract';
 import { aboutProperty } from './labels.ts';
 
-type Facts = Partial<Problem> & { code?: string; choices?: string[]; errors?: { property: string; detail: string }[] };
-
 const UNANSWERED = 'Footnote did not answer. Check your connection, and that the server is running.';
 const GONE = 'This has been deleted, or the link to it is wrong.';
 const OVERTAKEN = 'That can no longer be done, because the work has moved on. The page now shows how it stands.';
@@ -14,32 +12,37 @@ const byCode: Record<string, string> = {
   queues_unavailable: 'Footnote cannot reach Redis, which holds its queues. Check that Redis is running.',
   other_source:
     'This was asked of another source (the web, or a folder) than the server now researches. Ask it again as new work.',
-  wrong_key: 'That is not one of this server’s keys. Ask whoever runs Footnote for one.',
 };
 
 /** The structured part of a refusal: its `code`, `choices` and `errors`. */
-export function problemOf(error: unknown): Facts {
-  return (error instanceof ApiError && (error as { problem?: Facts }).problem) || {};
+export function problemOf(error: unknown): Partial<Problem> {
+  return (error instanceof ApiError && error.problem) || {};
 }
 
-/** The server is away or cannot work, so the request may or may not have been carried out. */
-export function isOutage(error: unknown): boolean {
-  // A reply that breaks off is a TypeError of the browser's.
-  return error instanceof ApiError ? error.status === 0 || error.status >= 500 : error instanceof TypeError;
+/** No reply came, or a proxy's own, or one that broke off, which the browser reports as a TypeError. */
+function isUnanswered(error: unknown): boolean {
+  if (!(error instanceof ApiError)) return error instanceof TypeError;
+  return error.status === 0 || (error.status >= 500 && !error.problem?.detail);
 }
+
+/** Footnote can do nothing at all for now. */
+export const isAway = (error: unknown) => isUnanswered(error) || problemOf(error).code === 'store_unavailable';
+
+/** The fault is not the request's, which may or may not have been carried out. */
+export const isOutage = (error: unknown) => isUnanswered(error) || (error instanceof ApiError && error.status >= 500);
 
 export const isGone = (error: unknown) => error instanceof ApiError && error.status === 404;
 
 /** A failed call, in words for the person at this screen: the cause, and what to do next. */
 export function wordsFor(error: unknown): string {
-  if (error instanceof TypeError) return UNANSWERED;
+  if (isUnanswered(error)) return UNANSWERED;
   if (!(error instanceof ApiError)) return messageOf(error);
   const { code = '', errors } = problemOf(error);
   const known = byCode[code];
   if (known) return known;
   if (errors) return [...new Set(errors.map(({ property, detail }) => aboutProperty(property, detail)))].join(' ');
-  if (error.status === 0) return UNANSWERED;
   if (error.status === 404) return GONE;
+  // These name the work by its id, and tell of a state that the page had not caught up with.
   if (error.status === 409 && /^(Session|Batch) /.test(error.message)) return OVERTAKEN;
   return error.message;
 }

@@ -1,4 +1,5 @@
 import { type Block, type Inline, parseAnswer } from '@footnote/contract/render';
+import { Scroller } from '../ui/Scroller.tsx';
 import { Marks } from '../ui/Value.tsx';
 import { Mark } from './citations.tsx';
 
@@ -9,10 +10,29 @@ function marked(content: Inline[]) {
   return content.map((part, index) => (typeof part === 'number' ? <Mark key={index} index={part} /> : part));
 }
 
-export function Answer({ text, report }: { text: string; report: boolean }) {
+const bare = (text: string) => text.replace(/[^\p{L}\p{N}]/gu, '').toLowerCase();
+
+/** The short answer as a headline. If the text opens with just that, it moves up with its marks. */
+function withHeadline(blocks: Block[], shortAnswer: string): [Inline[], Block[]] {
+  const [first, ...others] = blocks;
+  if (first?.kind !== 'paragraph' || bare(String(first.content[0])) !== bare(shortAnswer))
+    return [[shortAnswer], blocks];
+  const next = first.content.findIndex((part, at) => at > 0 && typeof part === 'string' && part.trim() !== '');
+  if (next < 0) return [first.content, others];
+  return [first.content.slice(0, next), [{ ...first, content: first.content.slice(next) }, ...others]];
+}
+
+export function Answer({ text, report, shortAnswer }: { text: string; report: boolean; shortAnswer: string | null }) {
+  const parsed = parseAnswer(text, report);
+  const [headline, blocks] = shortAnswer ? withHeadline(parsed, shortAnswer) : [null, parsed];
   return (
     <section class={text.length > LONG_ANSWER ? 'answer long' : 'answer'} aria-label="Answer">
-      {parseAnswer(text, report).map((block, index) => (
+      {headline && (
+        <p class="short-answer" dir="auto">
+          {marked(headline)}
+        </p>
+      )}
+      {blocks.map((block, index) => (
         <AnswerBlock key={index} block={block} />
       ))}
     </section>
@@ -36,26 +56,28 @@ function AnswerBlock({ block }: { block: Block }) {
   }
   const [header = [], ...rows] = block.rows;
   return (
-    <table dir="auto">
-      <thead>
-        <tr>
-          {header.map((cell, column) => (
-            <th key={column} scope="col">
-              {marked(cell)}
-            </th>
-          ))}
-        </tr>
-      </thead>
-      <tbody>
-        {rows.map((row, position) => (
-          <tr key={position}>
-            {row.map((cell, column) => (
-              <td key={column}>{marked(cell)}</td>
+    <Scroller label="Table">
+      <table dir="auto">
+        <thead>
+          <tr>
+            {header.map((cell, column) => (
+              <th key={column} scope="col">
+                {marked(cell)}
+              </th>
             ))}
           </tr>
-        ))}
-      </tbody>
-    </table>
+        </thead>
+        <tbody>
+          {rows.map((row, position) => (
+            <tr key={position}>
+              {row.map((cell, column) => (
+                <td key={column}>{marked(cell)}</td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </Scroller>
   );
 }
 

@@ -1,39 +1,41 @@
 import type { SessionBrief } from '@footnote/client';
 import { hasEnded } from '@footnote/contract';
+import { answerBesideFields, type Value } from '@footnote/contract/render';
 import { QuotesNotice } from '../ask/QuotesNotice.tsx';
-import { fieldText } from '../format.ts';
+import { Trouble } from '../messages/Trouble.tsx';
 import { useService } from '../shell/service.ts';
-import { Facts } from '../ui/Facts.tsx';
 import { Notice } from '../ui/Notice.tsx';
 import { Answer } from './Answer.tsx';
-import { Citations, Mark, Notes } from './citations.tsx';
+import { Citations, Notes } from './citations.tsx';
+import { Fields } from './Fields.tsx';
 
 const activities = { search: 'Searching', scrape: 'Reading pages', llm: 'Weighing the passages' };
 
 /** What a session has come to: its answer, fields and quotes, or why it has none. */
 export function Result({ session }: { session: SessionBrief }) {
-  const { finalAnswer, citations, fields, report } = session;
+  const { citations, report, shortAnswer, redo } = session;
+  const answer = answerBesideFields(session);
+  const valuesOf = (index: number) => valuesCiting(session, index);
   return (
-    <Citations citations={citations}>
+    <Citations citations={citations} valuesOf={valuesOf}>
       <Standing session={session} />
-      {finalAnswer && <Answer text={finalAnswer} report={report} />}
-      {fields && (
-        <Facts
-          facts={Object.entries(fields).map(([name, field]) => [
-            name,
-            <span key={name} class={field.value === null ? 'blank' : 'value'}>
-              <bdi>{fieldText(field)}</bdi>
-              {field.candidate && <bdi>: {fieldText(field.candidate)}</bdi>}
-              {(field.candidate ?? field).citations.map((index) => (
-                <Mark key={index} index={index} />
-              ))}
-            </span>,
-          ])}
-        />
+      {redo?.failure && session.status !== 'failed' && (
+        <Notice tone="warning" title="This is the earlier result.">
+          <Trouble reason={redo.failure} />
+        </Notice>
       )}
-      <Notes citations={citations} />
+      {answer && <Answer text={answer} report={report} shortAnswer={shortAnswer} />}
+      <Fields session={session} />
+      <Notes citations={citations} valuesOf={valuesOf} />
     </Citations>
   );
+}
+
+/** What the reader looks for in a quote: the values that rest on it, and the short answer. */
+function valuesCiting({ fields, shortAnswer }: SessionBrief, index: number): Value[] {
+  const claims = Object.values(fields ?? {}).flatMap((field) => [field, field.candidate]);
+  const values = claims.map((claim) => (claim?.citations.includes(index) ? claim.value : null));
+  return [...values, shortAnswer].filter((value) => value !== null);
 }
 
 function Standing({ session }: { session: SessionBrief }) {
@@ -42,7 +44,7 @@ function Standing({ session }: { session: SessionBrief }) {
   if (session.status === 'failed') {
     return (
       <Notice tone="error" title="The research failed.">
-        {session.errors.findLast(({ stage }) => stage !== 'webhook')?.message}
+        <Trouble reason={session.errors.findLast(({ stage }) => stage !== 'webhook')?.message ?? ''} />
       </Notice>
     );
   }
@@ -72,7 +74,7 @@ function Working({ session }: { session: SessionBrief }) {
   if (session.waitingFor) {
     return (
       <Notice tone="warning" title="Waiting:">
-        {session.waitingFor}
+        <Trouble reason={session.waitingFor} />
       </Notice>
     );
   }

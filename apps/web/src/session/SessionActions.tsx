@@ -1,6 +1,6 @@
 import type { Session } from '@footnote/client';
 import { hasEnded } from '@footnote/contract';
-import { answerAsMarkdown } from '@footnote/contract/render';
+import { answerAsMarkdown, answerAsText } from '@footnote/contract/render';
 import { client } from '../api.ts';
 import { useAction } from '../hooks/useAction.ts';
 import { links } from '../links.ts';
@@ -22,11 +22,11 @@ function exportMarkdown(session: Session) {
   URL.revokeObjectURL(link.href);
 }
 
-export function SessionActions({ session, onChange }: { session: Session; onChange: () => void }) {
+export function SessionActions({ session }: { session: Session }) {
   const { run, error } = useAction();
   const { id, status } = session;
   const askable = !session.errors.some(({ stage }) => stage === 'input');
-  const change = (action: 'cancel' | 'retry') => () => run(() => client.sessions[action](id).then(onChange));
+  const change = (action: 'cancel' | 'retry') => () => run(() => client.sessions[action](id));
   const remove = () => run(() => client.sessions.delete(id).then(() => location.replace(links.history)));
 
   return (
@@ -44,7 +44,7 @@ export function SessionActions({ session, onChange }: { session: Session; onChan
         )}
         {status === 'completed' && (
           <>
-            <CopyButton label="Copy" text={() => answerAsMarkdown(session)} />
+            <CopyButton label="Copy" text={() => answerAsText(session)} />
             <button type="button" class="button" onClick={() => exportMarkdown(session)}>
               <Icon name="download" />
               Export Markdown

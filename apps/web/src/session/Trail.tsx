@@ -1,8 +1,9 @@
 import type { Iteration, Session } from '@footnote/client';
 import { inlines } from '@footnote/contract/render';
-import { useState } from 'preact/hooks';
 import { count, number } from '../format.ts';
+import { troubleText } from '../messages/Trouble.tsx';
 import { useService } from '../shell/service.ts';
+import { setParams, useParams } from '../state/address.ts';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Icon } from '../ui/Icon.tsx';
 import { placeOf, SourceLink } from '../ui/Source.tsx';
@@ -32,10 +33,10 @@ export function Trail({ session }: { session: Session }) {
         <details>
           <summary>{count(errors.length, 'problem')} on the way</summary>
           <ul class="sources">
-            {errors.map(({ stage, message, url }, index) => (
+            {errors.map(({ message, url }, index) => (
               <li key={index}>
-                {message}
-                <small>{url ?? stage}</small>
+                {troubleText(message)}
+                {url && <small>{url}</small>}
               </li>
             ))}
           </ul>
@@ -53,7 +54,8 @@ export function Trail({ session }: { session: Session }) {
 
 function Step({ iteration, quotesOnly }: { iteration: Iteration; quotesOnly: boolean }) {
   const { iterationNumber, queries, searchResults, pagesRead, passages, llmAnalysis } = iteration;
-  const [opened, setOpened] = useState<{ passage?: number } | null>(null);
+  const params = useParams();
+  const open = (passage?: number) => setParams({ iteration: iterationNumber, passage });
   const passagesLabel = quotesOnly ? 'The best passages' : 'What the model was given';
 
   return (
@@ -79,7 +81,7 @@ function Step({ iteration, quotesOnly }: { iteration: Iteration; quotesOnly: boo
             typeof part === 'string' ? (
               `${part} `
             ) : (
-              <button key={index} type="button" class="passage" onClick={() => setOpened({ passage: part })}>
+              <button key={index} type="button" class="passage" onClick={() => open(part)}>
                 passage {part}
               </button>
             ),
@@ -87,17 +89,17 @@ function Step({ iteration, quotesOnly }: { iteration: Iteration; quotesOnly: boo
         </p>
       )}
       {passages.length > 0 && (
-        <button type="button" class="link" onClick={() => setOpened({})}>
+        <button type="button" class="link" onClick={() => open()}>
           {passagesLabel}
         </button>
       )}
-      {opened && (
+      {Number(params.iteration) === iterationNumber && (
         <Dialog
           kind="drawer"
           title={`${passagesLabel} in iteration ${iterationNumber}`}
-          onClose={() => setOpened(null)}
+          onClose={() => setParams({ iteration: null, passage: null })}
         >
-          <Passages passages={passages} wanted={opened.passage} />
+          <Passages passages={passages} wanted={Number(params.passage)} />
         </Dialog>
       )}
     </li>

@@ -1,9 +1,11 @@
 import { client } from '../api.ts';
 import { useAction } from '../hooks/useAction.ts';
 import { links } from '../links.ts';
+import { forgetStored } from '../state/stored.ts';
 import { Icon } from '../ui/Icon.tsx';
 import { ErrorNotice } from '../ui/Notice.tsx';
 import { useService } from './service.ts';
+import { goToSignIn } from './signIn.ts';
 import { toggleTheme } from './theme.ts';
 import { Wordmark } from './Wordmark.tsx';
 
@@ -17,7 +19,8 @@ const sections = [
 
 async function signOut() {
   await client.signOut();
-  location.assign('/sign-in');
+  forgetStored();
+  goToSignIn({ comeBack: false });
 }
 
 export function Header({ section, onSkip }: { section: string | undefined; onSkip: () => void }) {

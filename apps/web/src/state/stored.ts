@@ -23,6 +23,11 @@ export function writeStored(name: string, value: unknown): void {
   for (const listener of listeners) listener();
 }
 
+export function forgetStored(): void {
+  held.clear();
+  sessionStorage.clear();
+}
+
 /** A form's draft. `update` works after the page was left too, so a slow reply is not lost. */
 export function useStored<T extends object>(name: string, blank: T) {
   const stored = readStored<Partial<T>>(name);

@@ -1,9 +1,11 @@
 import type { Check } from '@footnote/client';
-import { useState } from 'preact/hooks';
 import { client } from '../api.ts';
+import { clock } from '../format.ts';
 import { useAction } from '../hooks/useAction.ts';
+import { useStored } from '../state/stored.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { ErrorNotice } from '../ui/Notice.tsx';
+import { Prose } from '../ui/Prose.tsx';
 
 const badges = {
   ok: { state: 'answered', label: 'OK' },
@@ -12,12 +14,12 @@ const badges = {
 } as const;
 
 export function Checks() {
-  const [checks, setChecks] = useState<Check[]>([]);
+  const { draft, update, clear } = useStored('checks', { checks: [] as Check[], at: 0 });
   const { run, busy, error } = useAction();
 
   async function check() {
-    setChecks([]);
-    setChecks((await client.doctor()).checks);
+    clear();
+    update({ ...(await client.doctor()), at: Date.now() });
   }
 
   return (
@@ -29,17 +31,21 @@ export function Checks() {
         </button>
       </div>
       <p class="hint">
-        Tries the model, each provider, the browser and the stores, as <code>footnote doctor</code> does.
+        Tries the model, each provider, the browser and the stores. {draft.at > 0 && `Last run: ${clock(draft.at)}.`}
       </p>
       <ErrorNotice error={error} />
       <ul class="checks" aria-live="polite">
-        {checks.map(({ name, status, detail, fix }) => (
+        {draft.checks.map(({ name, status, detail, fix }) => (
           <li key={name}>
             <Badge {...badges[status]} />
             <strong>{name}</strong>
             <div>
-              {detail}
-              {fix && <p class="hint">{fix}</p>}
+              <Prose text={detail} />
+              {fix && (
+                <p class="hint">
+                  <Prose text={fix} />
+                </p>
+              )}
             </div>
           </li>
         ))}

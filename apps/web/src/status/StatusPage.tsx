@@ -2,11 +2,13 @@ import type { ServiceStatus } from '@footnote/client';
 import { QuotesNotice } from '../ask/QuotesNotice.tsx';
 import { count } from '../format.ts';
 import { links } from '../links.ts';
+import { Trouble } from '../messages/Trouble.tsx';
 import { useService } from '../shell/service.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Facts } from '../ui/Facts.tsx';
 import { Notice, Pending } from '../ui/Notice.tsx';
 import { Page } from '../ui/Page.tsx';
+import { Prose } from '../ui/Prose.tsx';
 import { placeOf } from '../ui/Source.tsx';
 import { Checks } from './Checks.tsx';
 import { Pools } from './Pools.tsx';
@@ -16,7 +18,11 @@ export function StatusPage() {
   return (
     <Page title="Status">
       <h1>Status</h1>
-      {service.value ? <Overview status={service.value} /> : <Pending {...service} />}
+      {service.error && (
+        <p>The status cannot be read until that is mended. The checks may say which part is at fault.</p>
+      )}
+      {!service.error && (service.value ? <Overview status={service.value} /> : <Pending />)}
+      <Checks />
     </Page>
   );
 }
@@ -33,12 +39,12 @@ function Overview({ status }: { status: ServiceStatus }) {
     <>
       {status.waiting.map(({ waitingFor, sessions }) => (
         <Notice key={waitingFor} tone="warning" title={`${count(sessions, 'question is', 'questions are')} waiting:`}>
-          {waitingFor}
+          <Trouble reason={waitingFor} />
         </Notice>
       ))}
       {status.pausedBatches.map(({ id, name, pausedReason }) => (
         <Notice key={id} tone="warning" title={`The batch “${name}” is paused.`}>
-          {pausedReason} <a href={links.batch(id)}>Open it</a>
+          <a href={links.batch(id)}>Open it</a>. {pausedReason && <Trouble reason={pausedReason} />}
         </Notice>
       ))}
       <QuotesNotice />
@@ -61,15 +67,23 @@ function Overview({ status }: { status: ServiceStatus }) {
               name,
               <div key={name}>
                 <Badge {...providerBadge(available)} />
-                {reason && <p class="hint">{reason}</p>}
+                {reason && (
+                  <p class="hint">
+                    <Prose text={reason} />
+                  </p>
+                )}
               </div>,
             ])}
           />
+          {status.providers.length > 0 && status.providers.every(({ available }) => available === false) && (
+            <Notice tone="warning" title="None of them answers.">
+              Check the server’s internet connection and its search keys, then run the checks below.
+            </Notice>
+          )}
           {status.providers.length === 0 && <p class="hint">None is in use.</p>}
         </section>
       </div>
       <Pools status={status} />
-      <Checks />
     </>
   );
 }

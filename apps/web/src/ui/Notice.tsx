@@ -44,7 +44,7 @@ export function ErrorNotice({ error, retry }: { error: string | null | undefined
 }
 
 /** Stands in for a value that has not arrived: as loading, or as the reason why it failed. */
-export function Pending({ error, reload }: { error?: string | undefined; reload?: () => void }) {
+export function Pending({ error, reload }: { error?: string | undefined; reload?: (() => void) | undefined }) {
   if (error) return <ErrorNotice error={error} retry={reload} />;
   return (
     <div class="skeleton" role="status" aria-label="Loading">
