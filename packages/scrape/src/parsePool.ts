@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { Failure } from '@footnote/contract';
+import { awakeTimeout } from '@footnote/research/awakeTime';
 import PQueue from 'p-queue';
 import type { ParseInput, ThreadReply } from './parsed.ts';
 import type { Runner } from './parseRunners.ts';
@@ -28,7 +29,7 @@ export class ParsePool {
   run(input: ParseInput, signal: AbortSignal): Promise<ThreadReply> {
     // A folder's files all wait on one signal.
     setMaxListeners(0, signal);
-    return this.queue.add(() => this.runOnce(input, signal), { signal });
+    return this.queue.add(() => this.runOnce(input, signal), { signal, priority: input.urgent ? 1 : 0 });
   }
 
   async close(): Promise<void> {
@@ -60,11 +61,11 @@ export class ParsePool {
       const stopped = (why: string) => reject(new Failure('transient', 'parser_stopped', `The parser stopped: ${why}`));
       const onAbort = () => reject(signal.reason);
 
-      const deadline = setTimeout(tooSlow, timeoutMs);
+      const cancelDeadline = awakeTimeout(timeoutMs, tooSlow);
       runner.on('reply', resolve).on('outOfMemory', tooLarge).on('ended', stopped);
       signal.addEventListener('abort', onAbort);
       stopListening = () => {
-        clearTimeout(deadline);
+        cancelDeadline();
         runner.off('reply', resolve).off('outOfMemory', tooLarge).off('ended', stopped);
         signal.removeEventListener('abort', onAbort);
       };

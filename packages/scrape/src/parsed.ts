@@ -6,6 +6,8 @@ export interface ParseInput {
   bytes: Uint8Array;
   type: DocumentType;
   charset?: string;
+  /** Goes ahead of the documents that wait. */
+  urgent?: boolean;
 }
 
 /** A document, and what a web page says beyond its text. */
