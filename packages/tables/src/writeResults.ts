@@ -1,11 +1,13 @@
 import type { Writable } from 'node:stream';
-import type { Batch, SessionBrief } from '@footnote/contract';
+import type { Batch, Change, SessionBrief } from '@footnote/contract';
 import { resultLayout } from './write/resultLayout.ts';
 import { writeCsv } from './write/writeCsv.ts';
 
 export interface WriteOptions {
   /** Leaves out sources, quotes, confidence and candidates. */
   valuesOnly?: boolean;
+  /** Of a rerun. A workbook has a sheet for them. */
+  changes?: AsyncIterable<Change>;
 }
 
 /**
@@ -17,10 +19,10 @@ export async function writeResults(
   batch: Pick<Batch, 'columns' | 'options'>,
   rows: () => AsyncIterable<SessionBrief>,
   out: Writable,
-  { valuesOnly = false }: WriteOptions = {},
+  { valuesOnly = false, changes }: WriteOptions = {},
 ): Promise<void> {
   const layout = resultLayout(batch.columns, batch.options.fieldSpecs ?? [], valuesOnly);
   if (format === 'csv') return writeCsv(layout, rows(), out);
   const { writeWorkbook } = await import('./write/writeWorkbook.ts');
-  return writeWorkbook({ layout, rows, hasEvidence: !valuesOnly }, out);
+  return writeWorkbook({ layout, rows, hasEvidence: !valuesOnly, changes }, out);
 }

@@ -1,5 +1,5 @@
 import { EventEmitter, once } from 'node:events';
-import { PassThrough, Writable } from 'node:stream';
+import { PassThrough, Readable, Writable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { setTimeout } from 'node:timers/promises';
 import { columnsOf, parseFields } from '@footnote/contract/input';
@@ -313,21 +313,58 @@ describe('confidence, candidates and corrections', () => {
   });
 
   test('a row that is being redone, or whose redo failed, shows its earlier result', async () => {
-    const errors = [{ stage: 'search', code: 'x', message: 'No luck' }];
-    const wider = batchOf(['company'], 'founded:integer,added');
-    const rows = await named(wider, [
-      { ...row, status: 'running' },
-      { ...row, status: 'failed', errors },
+    const redo = { kind: 'retry', askedAt: '2024-03-02T12:00:00Z', failure: null };
+    const rows = await named(batchOf(['company'], 'founded:integer,ceo,added'), [
+      { ...row, status: 'running', outcome: null, redo },
+      { ...row, status: 'failed', outcome: null, redo: { ...redo, failure: 'No luck' } },
+      { ...row, redo: { ...redo, failure: 'No luck' } },
     ]);
+    const earlier = { founded: '1998', founded_source: 'https://a.test/' };
+    const reason = 'the earlier result is shown; ceo: refused by the check';
     expect(rows).toMatchObject([
-      { founded: '1998', founded_source: 'https://a.test/', status: 'running', reason: 'the earlier result is shown' },
-      { founded: '1998', status: 'failed', reason: 'No luck; the earlier result is shown' },
+      { ...earlier, status: 'running', reason },
+      { ...earlier, status: 'failed', reason: `No luck; ${reason}` },
+      { ...earlier, status: 'completed', reason: `No luck; ${reason}` },
     ]);
   });
 
   test('a row that page data filled without a model names just its blanks', async () => {
     const rows = [answered(0, {}, { answerMode: 'quotes', fields: valuesOf({ founded: 1998 }) })];
     expect((await named(batch, rows))[0].reason).toBe('public: no model');
+  });
+});
+
+describe('the workbook of a rerun', () => {
+  const rerun = batchOf(['company', 'founded'], 'founded:integer');
+  const change = {
+    row: 2,
+    field: 'founded',
+    before: 1998,
+    after: 1999,
+    query: 'Who?',
+    beforeQuote: 'Since 1998.',
+    beforeSource: 'https://a.test/',
+    afterQuote: '=Since 1999.',
+    afterSource: 'https://b.test/',
+  };
+  const changesOf = async (changes, options = {}) =>
+    readSheet(
+      await written('xlsx', { ...rerun, write: { changes: Readable.from(changes), ...options } }, rows),
+      'Changes',
+    );
+
+  test('has a line for each changed cell, with both quotes', async () => {
+    const gone = { ...change, row: 3, after: null, afterQuote: null, afterSource: null };
+    expect(await changesOf([change, gone])).toEqual([
+      'results_row,asked,column,before,after,before_quote,before_source,after_quote,after_source'.split(','),
+      [3, 'Who?', 'founded (2)', 1998, 1999, 'Since 1998.', 'https://a.test/', '=Since 1999.', 'https://b.test/'],
+      [4, 'Who?', 'founded (2)', 1998, null, 'Since 1998.', 'https://a.test/', null, null],
+    ]);
+  });
+
+  test('has the values alone when asked, and the header alone when nothing changed', async () => {
+    expect((await changesOf([change], { valuesOnly: true }))[1]).toEqual([3, 'Who?', 'founded (2)', 1998, 1999]);
+    expect(await changesOf([])).toHaveLength(1);
   });
 });
 

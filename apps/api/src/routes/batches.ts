@@ -4,7 +4,6 @@ import {
   BatchPreview,
   BatchRows,
   BatchSummary,
-  type ExportFormat,
   ListBatchesQuery,
   ResultsQuery,
   RetryBatchRequest,
@@ -27,15 +26,9 @@ import { previewBatch, readBatchInput } from '../http/batchInput.ts';
 import { actOnce, idFor } from '../http/idempotency.ts';
 import { type Route, route } from '../http/route.ts';
 import type { RouteContext } from './context.ts';
-import { exportBatch, summariseBatch } from './results.ts';
+import { MEDIA_TYPES, sendResults, summariseBatch } from './results.ts';
 
 const DEFAULT_ROWS = 100;
-
-const MEDIA_TYPES: Record<ExportFormat, string> = {
-  jsonl: 'application/x-ndjson',
-  csv: 'text/csv',
-  xlsx: 'application/vnd.openxmlformats-officedocument.spreadsheetml.sheet',
-};
 
 export function batchRoutes({ runtime, openRequests, watching }: RouteContext): Route[] {
   const { store } = runtime;
@@ -143,12 +136,7 @@ export function batchRoutes({ runtime, openRequests, watching }: RouteContext): 
       description: '`jsonl` is one session a line.',
       query: ResultsQuery,
       returns: Object.values(MEDIA_TYPES),
-      async handle({ id, query: { format = 'jsonl' }, response }) {
-        const batch = await findBatch(store, id);
-        const stem = /^([\p{L}\p{N}_ .-]+)\.\w{3,5}$/u.exec(batch.name)?.[1] ?? id;
-        response.attachment(`${stem}-results.${format}`).type(MEDIA_TYPES[format]);
-        await exportBatch(store, batch, format, response);
-      },
+      handle: async ({ id, query, response }) => sendResults(store, await findBatch(store, id), query, response),
     }),
     route({
       name: 'getBatchSummary',

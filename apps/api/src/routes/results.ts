@@ -1,8 +1,8 @@
 import type { Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import type { BatchSummary, ExportFormat, ResultsQuery, Usage } from '@footnote/contract';
+import type { BatchSummary, ExportFormat, ResultsQuery, SessionBrief, Usage } from '@footnote/contract';
 import { Refusal } from '@footnote/contract';
-import { batchView, sessionView } from '@footnote/engine';
+import { batchView, briefView, sessionView } from '@footnote/engine';
 import type { Paging, SessionFilter, Store } from '@footnote/engine/store';
 import { pages } from '@footnote/engine/store';
 import type { BatchRecord } from '@footnote/research/records';
@@ -27,6 +27,11 @@ async function* rowsOf<Row extends { id: string }>(
   if (count < batch.total) throw new Refusal('not_found', `Batch ${batch.id} was deleted while it was being read.`);
 }
 
+/** The rows as users see them, corrections included. */
+async function* briefsOf(store: Store, batch: BatchRecord): AsyncGenerator<SessionBrief> {
+  for await (const head of rowsOf(batch, store.sessions.heads)) yield briefView(head);
+}
+
 /** Sends every row as a download. */
 export async function sendResults(
   store: Store,
@@ -49,7 +54,7 @@ function fileStem({ id, name }: BatchRecord): string {
   return /^(.+)\.\w{3,5}$/.exec(name.replace(/[\p{Cc}\p{Cs}\p{Bidi_Control}/\\:*?"<>|]/gu, '_'))?.[1] ?? id;
 }
 
-export async function exportBatch(
+async function exportBatch(
   store: Store,
   batch: BatchRecord,
   format: ExportFormat,
@@ -58,7 +63,7 @@ export async function exportBatch(
 ): Promise<void> {
   if (format !== 'jsonl') {
     const { writeResults } = await import('@footnote/runtime/tables');
-    return writeResults(format, batch, () => rowsOf(batch, store.sessions.heads), out, { valuesOnly });
+    return writeResults(format, batch, () => briefsOf(store, batch), out, { valuesOnly });
   }
   await pipeline(async function* () {
     for await (const record of rowsOf(batch, store.sessions.records)) yield `${JSON.stringify(sessionView(record))}\n`;
@@ -78,7 +83,7 @@ export async function summariseBatch(store: Store, batch: BatchRecord): Promise<
   const fallbacks = new Map<string, BatchSummary['searchFallbacks'][number]>();
   let quotedRows = 0;
 
-  for await (const row of rowsOf(batch, store.sessions.heads)) {
+  for await (const row of briefsOf(store, batch)) {
     for (const key of Object.keys(usage) as (keyof Usage)[]) usage[key] += row.usage[key];
     for (const field of fields) if ((row.fields?.[field.name]?.value ?? null) !== null) field.filled++;
     for (const provider of row.searchFallbacks) countIn(fallbacks, provider, { provider, rows: 0 });

@@ -41,7 +41,8 @@ export async function batch(context: Context, path: string, flags: BatchFlags) {
     ...(await researchOptions(flags)),
   };
   const input = { ...checked(UploadRequest, options), file: await readInput(path) };
-  const destination = flags.out === undefined && !flags.format ? null : await checkDestination(flags, path);
+  const destination =
+    flags.out === undefined && !flags.format && !flags.valuesOnly ? null : await checkDestination(flags, path);
   if (flags.dryRun) return withApi(context, {}, (api) => preview(api, input, docs === undefined));
 
   return withApi(context, { researches: true, docs }, async (api) => {

@@ -26,18 +26,15 @@ const FIRST_ROW = 2;
 export class Evidence {
   /** The step of each written row, or null if it had no citations. */
   private readonly steps: (number | null)[] = [];
-  /** `lines` gives no more than this. */
-  maxLines = 0;
 
   constructor(private readonly layout: ResultLayout) {}
 
   noteWritten({ step, citations }: SessionBrief): void {
     this.steps.push(citations.length > 0 ? step : null);
-    this.maxLines += citations.length;
   }
 
   async *lines(rows: () => AsyncIterable<SessionBrief>): AsyncGenerator<OutputCell[]> {
-    if (this.maxLines === 0) return;
+    if (this.steps.every((step) => step === null)) return;
     let count = 0;
     for await (const session of rows()) {
       const sheetRow = FIRST_ROW + count;

@@ -10,6 +10,8 @@ export interface ResultLayout {
   cellsOf(session: SessionBrief): OutputCell[];
   /** The answer and each field or its candidate, under its header, with the citations behind it. */
   claimsOf(session: SessionBrief): Claim[];
+  /** The column of a field, or else of the answer. */
+  columnOf(field: string): { header: string; spec?: FieldSpec };
 }
 
 export interface Claim {
@@ -90,6 +92,10 @@ export function resultLayout(inputs: Column[], specs: FieldSpec[], valuesOnly = 
   return {
     columns,
     cellsOf: (session) => columns.map(({ cellOf }) => cellOf(session)),
+    columnOf(name) {
+      const field = fields.find(({ spec }) => spec.name === name);
+      return { header: (field?.value ?? answer).header, spec: field?.spec };
+    },
     claimsOf: (session) => [
       { header: answer.header, citations: answerCitations(session) },
       ...fields.map(({ spec, value, candidate }) => ({
@@ -159,19 +165,20 @@ function fieldCitations(session: SessionBrief, spec: FieldSpec): Citation[] {
 
 /** Why the row failed or waits, and why values are blank. A row that is done again still holds its earlier result. */
 function reasonOf(session: SessionBrief, specs: FieldSpec[]): string {
-  const { status, errors, waitingFor, outcome } = session;
-  if (status === 'completed') return blankReasons(session, specs);
+  const { status, errors, waitingFor, redo } = session;
   const cause = status === 'failed' ? errors.at(-1)?.message : waitingFor && `waiting for: ${waitingFor}`;
-  if (outcome === null) return cause ?? '';
-  const researched = specs.filter((spec) => fieldOf(session, spec));
-  return [cause, 'the earlier result is shown', blankReasons(session, researched)].filter(Boolean).join('; ');
+  if (!redo) return status === 'completed' ? blankReasons(session, specs) : (cause ?? '');
+  // A column that has just been added has neither a value nor a reason yet.
+  const blanks = specs.filter((spec) => fieldOf(session, spec)?.reason);
+  const reasons = blanks.length > 0 && blankReasons(session, blanks);
+  return [redo.failure ?? cause, 'the earlier result is shown', reasons].filter(Boolean).join('; ');
 }
 
 function blankReasons(session: SessionBrief, specs: FieldSpec[]): string {
   const isBlank = (field?: FieldValue) => (field?.value ?? null) === null && !field?.corrected;
   const blanks = specs.filter((spec) => isBlank(fieldOf(session, spec)));
   const isQuoted = session.answerMode === 'quotes' && session.outcome !== 'not_found';
-  if (isQuoted && blanks.length === specs.length) {
+  if (isQuoted && Object.values(session.fields ?? {}).every(isBlank)) {
     return `quotes only: no model wrote this answer${specs.length > 0 ? ' or filled its fields' : ''}`;
   }
   if (specs.length === 0 && session.outcome === 'not_found') return BLANK_REASONS.not_found;
