@@ -127,6 +127,15 @@ for (const [name, open] of Object.entries(openers)) {
       expect(await pending()).toBe(1);
     });
 
+    test('the ledger keeps the latest note for its time', async () => {
+      const { ledger } = delivery;
+      await ledger.note('site', 'old', 100_000);
+      await ledger.note('site', 'new', 100_000);
+      await ledger.note('brief', 'gone', 1);
+      expect(await ledger.noted('site')).toBe('new');
+      await eventually(async () => (await ledger.noted('brief')) === null);
+    });
+
     test('the ledger spaces turns out, books none too far off, and keeps the longer hold', async () => {
       const { ledger } = delivery;
       expect(await ledger.reserve('site', 100_000, 0)).toEqual({ booked: true, waitMs: 0 });

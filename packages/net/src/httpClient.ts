@@ -1,4 +1,5 @@
 import { Failure } from '@footnote/contract';
+import { awakeTimeout } from '@footnote/research/awakeTime';
 import { untilAborted } from '@footnote/research/calls';
 import type { Dispatcher } from 'undici';
 import type { AddressGuard } from './addressGuard.ts';
@@ -33,7 +34,7 @@ export function createHttpClient({ userAgent, guard, proxyFor }: HttpClientOptio
       if (head.status === 407 && proxyFor?.(url)) throw proxyRefusal(head.status, url.host);
       if (request.maxRedirects > 0 && isRedirect(head)) return { ...head, body: NO_BODY };
       const maxBytes = typeof request.maxBytes === 'number' ? request.maxBytes : request.maxBytes(head);
-      return { ...head, body: await readBody(reply.body, head, maxBytes, request.truncate) };
+      return { ...head, body: await readBody(reply.body, head, maxBytes, request) };
     } finally {
       // This drops the connection only if the body is still arriving.
       reply.body.on('error', () => {}).destroy();
@@ -44,7 +45,7 @@ export function createHttpClient({ userAgent, guard, proxyFor }: HttpClientOptio
     request.signal.throwIfAborted();
     const ending = new AbortController();
     const leave = () => ending.abort(request.signal.reason);
-    const timer = setTimeout(() => ending.abort(timedOut(hop, request)), Math.max(1, leftMs));
+    const cancelTimeout = awakeTimeout(Math.max(1, leftMs), () => ending.abort(timedOut(hop, request)));
     request.signal.addEventListener('abort', leave);
     try {
       // undici notices an abort only once it has a connection.
@@ -53,7 +54,7 @@ export function createHttpClient({ userAgent, guard, proxyFor }: HttpClientOptio
       request.signal.throwIfAborted();
       throw networkFailure(error, hop.url.host);
     } finally {
-      clearTimeout(timer);
+      cancelTimeout();
       request.signal.removeEventListener('abort', leave);
     }
   }

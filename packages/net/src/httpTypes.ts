@@ -19,12 +19,14 @@ export interface HttpRequest {
   headers?: Record<string, string>;
   body?: string;
   signal: AbortSignal;
-  /** For all hops together, from connecting to the last byte. Time spent in `beforeHop` does not count. */
+  /** For all hops together, from connecting to the last byte. Time in `beforeHop`, or asleep, does not count. */
   timeoutMs: number;
   /** The most a body may hold after decompression. A function sees the head first, and may throw to refuse it. */
   maxBytes: number | ((head: ResponseHead) => number);
   /** Cut a longer body at `maxBytes` instead of failing with `too_large`. */
   truncate?: boolean;
+  /** Told the size of each piece of the body. Reading pauses for a promise that it returns, and fails with it. */
+  onBytes?: (bytes: number) => Promise<void> | undefined;
   /** Past it the request fails with `too_many_redirects`. With 0, a redirect is returned like any response. */
   maxRedirects: number;
   /** Awaited before each hop, the first included. What it throws is passed on unchanged. */

@@ -1,7 +1,7 @@
 import { pipeline, type Readable, type Transform } from 'node:stream';
 import { constants, createBrotliDecompress, createUnzip } from 'node:zlib';
 import { Failure } from '@footnote/contract';
-import type { ResponseHead } from './httpTypes.ts';
+import type { HttpRequest, ResponseHead } from './httpTypes.ts';
 
 export const ACCEPTED_ENCODINGS = 'gzip, br';
 
@@ -16,7 +16,12 @@ const DECODERS = new Map<string | undefined, () => Transform>([
 ]);
 
 /** Collects a body, decompressing as it arrives, so that no more than `maxBytes` is ever held. */
-export function readBody(raw: Readable, head: ResponseHead, maxBytes: number, truncate = false): Promise<Buffer> {
+export function readBody(
+  raw: Readable,
+  head: ResponseHead,
+  maxBytes: number,
+  { truncate, onBytes }: Pick<HttpRequest, 'truncate' | 'onBytes'>,
+): Promise<Buffer> {
   return new Promise((resolve, reject) => {
     const declared = Number(head.headers['content-length']);
     if (!truncate && declared > maxBytes) throw tooLarge(head, maxBytes);
@@ -29,7 +34,11 @@ export function readBody(raw: Readable, head: ResponseHead, maxBytes: number, tr
     body.on('data', (chunk: Buffer) => {
       chunks.push(chunk);
       size += chunk.length;
-      if (size <= maxBytes) return;
+      if (size <= maxBytes) {
+        const room = onBytes?.(chunk.length);
+        if (room) body.pause();
+        return void room?.then(() => body.resume(), reject);
+      }
       if (truncate) resolve(Buffer.concat(chunks, maxBytes));
       else reject(tooLarge(head, maxBytes));
       body.destroy();

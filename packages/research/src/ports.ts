@@ -1,5 +1,6 @@
 import type { SafeSearch, SearchResult } from '@footnote/contract';
 import type { Document, Page } from '@footnote/text';
+import type { MemoryShare } from './memoryBudget.ts';
 import type { SessionRecord } from './records.ts';
 
 export type { Document, Page };
@@ -21,6 +22,8 @@ export interface Call {
   /** Someone is waiting on a single question: it goes ahead of batch work at rate limits. */
   urgent: boolean;
   remember: Remember;
+  /** What a download is charged to. It pauses while there is no room. */
+  memory?: MemoryShare;
 }
 
 export interface SearchRequest {
@@ -50,9 +53,22 @@ export interface ProviderAvailability {
   reason: string | null;
 }
 
+/**
+ * - `in_line`: the wait is ours, as for the rate limit, memory, a parser or the browser.
+ * - `asked`: the wait is the site's.
+ * - `held`: it is in line at a site that is throttling us or stalled, so its turn may be far off.
+ * - `stalled`: the wait is the site's, which is throttling us or leaving its other pages unanswered too.
+ * - `timed_out`: it has timed out once, and is being tried again.
+ */
+export type ReadProgress = 'in_line' | 'asked' | 'held' | 'stalled' | 'timed_out';
+
 export interface PageReader {
   /** Retries a page by itself, so a rejection means: skip it. */
   read(url: string, call: Call): Promise<Page>;
+  /** Of a read that is under way. Default: `asked`. */
+  progressOf?(url: string): ReadProgress;
+  /** Whether these pages failed because the network is down, or because a site that worked before is. */
+  outageAt?(urls: string[], signal: AbortSignal): Promise<'network' | 'site' | null>;
 }
 
 export type DocumentType = 'html' | 'pdf' | 'docx' | 'pptx' | 'xlsx' | 'markdown' | 'text' | 'json';
@@ -111,7 +127,7 @@ export interface Ports {
   /** Another model for the check. Default: `model`. */
   checkModel?: LanguageModel | null;
   embedder: Embedder | null;
-  /** How long the scrape stage waits for pages before going on with those it has. */
+  /** The most time that a site gets for one page, retries included. */
   scrapeDeadlineMs: number;
 }
 
@@ -121,7 +137,7 @@ export interface Ports {
  */
 export type StageFunction = (session: SessionRecord, ports: Ports, call: Call) => Promise<SessionRecord>;
 
-/** The clock of each rate-limited key, shared by all workers. */
+/** The clock of each rate-limited key, and notes on how it has been answering. All workers share it. */
 export interface RateLedger {
   /**
    * Books the key's next turn, `intervalMs` after the one before, and says how long to wait for it.
@@ -132,4 +148,7 @@ export interface RateLedger {
   hold(key: string, ms: number): Promise<void>;
   /** What is left of the key's hold, or 0. */
   heldFor(key: string): Promise<number>;
+  /** Keeps `text` for the next `ms`, in place of the key's last note. */
+  note(key: string, text: string, ms: number): Promise<void>;
+  noted(key: string): Promise<string | null>;
 }

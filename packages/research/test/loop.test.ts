@@ -231,14 +231,17 @@ describe('reading', () => {
     });
   });
 
-  test('pages that may come back are retried, and a dead network is waited out', async () => {
+  test('pages that may come back are retried, and several silent sites are waited for by their row alone', async () => {
     const reader = { read: () => Promise.reject(new Failure('transient', 'dns', 'No such host')) };
     const on = (hosts) => ({
       search: async () => ({ results: hosts.map((host) => ({ url: `https://${host}.test/` })), passedOver: [] }),
     });
     const ask = (hosts) => world({ reader, searcher: on(hosts) }).ask(FOUNDED);
     await expect(ask(['a', 'b'])).rejects.toMatchObject({ kind: 'transient', code: 'no_readable_page' });
-    await expect(ask(['a', 'b', 'c', 'd'])).rejects.toMatchObject({ kind: 'unavailable' });
+    await expect(ask(['a', 'b', 'c', 'd'])).rejects.toMatchObject({
+      kind: 'unavailable',
+      options: { affectsOnlyRow: true },
+    });
   });
 
   test.each(['rate_limited', 'http_429'])('results that are all %s are waited for', async (code) => {
@@ -249,20 +252,18 @@ describe('reading', () => {
 
   test('one rate-limited page does not hold up a session that has others', async () => {
     const held = () => Promise.reject(new Failure('transient', 'http_429', 'Too many requests'));
-    const search = (query) => (query === FOUNDED ? ['apex'] : ['held']);
-    const session = await world({ web: { apex: pages.apex, held }, search, reply: founded }).ask(FOUNDED);
-    expect(session).toMatchObject({ status: 'completed', errors: [{ code: 'http_429' }] });
+    const search = (query) => (query === BORN ? ['acme'] : ['held']);
+    const session = await world({ web: { acme: pages.acme, held }, search, reply: twoSteps }).ask(BORN);
+    expect(session).toMatchObject({ status: 'completed', outcome: 'partial', errors: [{ code: 'http_429' }] });
   });
 
-  test('pages still queued at the deadline mean another try, not "not found"', async () => {
-    const queued = () => new Promise(() => {});
-    const { ask } = world({
-      web: { apex: pages.apex, one: queued, two: queued },
-      reply: founded,
-      scrapeDeadlineMs: 50,
+  test('pages that miss the deadline are a failure, not "not found"', async () => {
+    const hanging = () => new Promise(() => {});
+    const { ask } = world({ web: { apex: pages.apex, hanging }, reply: founded, scrapeDeadlineMs: 50 });
+    await expect(ask(FOUNDED)).rejects.toMatchObject({
+      code: 'pages_unreadable',
+      options: { details: [{ code: 'deadline', url: urlOf('hanging') }] },
     });
-    await expect(ask(FOUNDED)).rejects.toMatchObject({ kind: 'transient', code: 'pages_too_slow' });
-    expect(await ask(FOUNDED, { attempts: 3 })).toMatchObject({ status: 'completed', usage: { pages: 1 } });
   });
 
   test('cites the page of a PDF', async () => {

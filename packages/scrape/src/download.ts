@@ -1,11 +1,13 @@
 import { Failure } from '@footnote/contract';
 import type { HttpClient, ResponseHead } from '@footnote/net';
 import { statusFailure } from '@footnote/net';
+import { awakeTimeout } from '@footnote/research/awakeTime';
 import pRetry from 'p-retry';
 import { actualType, declaredType, isFile } from './documentType.ts';
 import { obstacleFailure } from './pageFailures.ts';
 import type { ParseInput } from './parsed.ts';
 import type { Parser } from './parser.ts';
+import { type Attempt, isSiteFailure, type SiteHealth } from './siteHealth.ts';
 import type { Visit } from './visit.ts';
 
 export const downloadDefaults = {
@@ -21,6 +23,7 @@ export const downloadDefaults = {
 
 export interface DownloadOptions extends Readonly<typeof downloadDefaults> {
   http: HttpClient;
+  health: SiteHealth;
   parser: Pick<Parser, 'maxBytes'>;
 }
 
@@ -30,6 +33,8 @@ export interface Download extends ParseInput {
 }
 
 const accept = 'text/html,application/xhtml+xml,application/pdf;q=0.9,text/*;q=0.8,*/*;q=0.5';
+/** After a 429 that names no time. */
+const unstatedRestMs = 2_000;
 const worthRetrying = /^(timeout|connection_lost|http_(408|429|50[234]))$/;
 
 export function download(url: URL, visit: Visit, options: DownloadOptions): Promise<Download> {
@@ -42,25 +47,37 @@ export function download(url: URL, visit: Visit, options: DownloadOptions): Prom
 }
 
 async function downloadOnce(url: URL, visit: Visit, options: DownloadOptions): Promise<Download> {
-  const { http, parser, timeoutMs, fileTimeoutMs, maxRedirects } = options;
+  const { http, parser, health, timeoutMs, fileTimeoutMs, maxRedirects } = options;
   const tooSlow = new AbortController();
-  let timer: NodeJS.Timeout | undefined;
+  let cancelTimeout = () => {};
   let lastHop = url;
+  let attempt: Attempt | undefined;
+  let hasAnswered = false;
 
   function giveUpAfter(ms: number, code: string, what: string): void {
-    clearTimeout(timer);
-    const message = `${lastHop.host} did not ${what} within ${ms / 1000} s.`;
-    timer = setTimeout(() => tooSlow.abort(new Failure('transient', code, message)), ms);
+    cancelTimeout();
+    const giveUp = () =>
+      tooSlow.abort(new Failure('transient', code, `${lastHop.host} did not ${what} within ${ms / 1000} s.`));
+    cancelTimeout = awakeTimeout(ms, giveUp, () => visit.read.isInLine);
   }
 
   async function beforeHop(hop: URL): Promise<void> {
-    clearTimeout(timer);
+    cancelTimeout();
+    await attempt?.answered();
+    attempt = undefined;
     lastHop = hop;
-    await visit.admit(hop);
+    visit.read.throwIfUnwanted();
+    visit.read.origin = hop.origin;
+    attempt = await health.attempt(hop, visit.signal);
+    visit.read.hasAskedSite = true;
+    await attempt.awaiting(visit.permit(hop));
+    await visit.admit(hop, attempt.passedOver);
+    attempt.sent();
     giveUpAfter(timeoutMs, 'timeout', 'answer');
   }
 
   function maxBytes(head: ResponseHead): number {
+    hasAnswered = true;
     const isChallenge = head.headers['cf-mitigated'] === 'challenge' || head.headers['x-amzn-waf-action'];
     if (isChallenge) throw obstacleFailure('bot_wall');
     if (head.status >= 300) throw statusFailure(head);
@@ -76,21 +93,31 @@ async function downloadOnce(url: URL, visit: Visit, options: DownloadOptions): P
       url,
       headers: { accept },
       signal: AbortSignal.any([visit.signal, tooSlow.signal]),
-      // The two timers above come first, except in a long chain of slow redirects.
-      timeoutMs: timeoutMs + fileTimeoutMs,
+      // Each hop has the timeouts above, which know when the wait is ours.
+      timeoutMs: Number.POSITIVE_INFINITY,
       maxRedirects,
       maxBytes,
       beforeHop,
+      onBytes: (bytes) => visit.read.charge(bytes, visit.signal),
     });
+    cancelTimeout();
+    await attempt?.answered();
     const declared = declaredType(response.headers['content-type']);
     const type = actualType(declared, response.body);
     return { url: response.url, bytes: response.body, type, charset: declared.charset };
   } catch (error) {
+    cancelTimeout();
+    if (!(error instanceof Failure) || visit.signal.aborted) throw error;
+    if (error.code === 'timeout') visit.read.hasTimedOut = true;
     // On another status, Retry-After is about this page alone.
-    const isBusy = error instanceof Failure && /^http_(429|503)$/.test(error.code);
-    if (isBusy && error.options.retryAfterMs) await visit.stayAway(lastHop, error.options.retryAfterMs);
+    const isBusy = /^http_(429|503)$/.test(error.code);
+    const isPaced = error.code === 'http_429' && health.isPacingUs(lastHop.origin);
+    const restMs = error.options.retryAfterMs || (isPaced ? unstatedRestMs : 0);
+    if (isBusy && restMs) await visit.stayAway(lastHop, restMs);
+    if (isSiteFailure(error)) await attempt?.failed(error);
+    else if (hasAnswered) await attempt?.answered();
     throw error;
   } finally {
-    clearTimeout(timer);
+    attempt?.end();
   }
 }

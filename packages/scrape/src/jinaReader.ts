@@ -47,11 +47,8 @@ export async function readThroughJina(
   const { signal } = visit;
   await guard.checkUrl(url.href, signal);
   await visit.admit(url);
-  await limiter.take(
-    rateKey,
-    { perSecond: options.perSecond ?? jinaReaderDefaults.perSecond, maxHoldMs: 5_000 },
-    visit,
-  );
+  const rate = { perSecond: options.perSecond ?? jinaReaderDefaults.perSecond, maxHoldMs: 5_000 };
+  await visit.read.takeTurn((caller) => limiter.take(rateKey, rate, caller), [signal]);
   const response = await http.request({
     url: `${(options.url ?? jinaReaderDefaults.url).replace(/\/?$/, '/')}${url.origin}${url.pathname}${url.search}`,
     // Any wider Accept gets plain text. X-Base makes `url` the address after redirects.

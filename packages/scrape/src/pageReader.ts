@@ -1,7 +1,15 @@
 import { asFailure, Failure } from '@footnote/contract';
 import type { RateLimiter } from '@footnote/net';
-import { type AddressGuardOptions, createAddressGuard, createHttpClient, dropAnchor, parseWebUrl } from '@footnote/net';
-import type { Call, Page, PageReader } from '@footnote/research/ports';
+import {
+  type AddressGuardOptions,
+  createAddressGuard,
+  createHttpClient,
+  dropAnchor,
+  parseWebUrl,
+  statusFailure,
+} from '@footnote/net';
+import { untilAborted } from '@footnote/research/calls';
+import type { Call, Page, PageReader, RateLedger } from '@footnote/research/ports';
 import { type BrowserOptions, browserDefaults, RecycledBrowser } from './browser/recycledBrowser.ts';
 import { renderPage } from './browser/renderPage.ts';
 import { download, downloadDefaults } from './download.ts';
@@ -9,7 +17,9 @@ import { saysSomething } from './html/obstacles.ts';
 import { type JinaReaderOptions, readThroughJina } from './jinaReader.ts';
 import { noTextFailure, obstacleFailure } from './pageFailures.ts';
 import type { Parser } from './parser.ts';
+import { PendingRead, UNWANTED } from './pendingRead.ts';
 import { createRobotsCheck } from './robots.ts';
+import { SiteHealth } from './siteHealth.ts';
 import { createSiteLimiter } from './siteLimiter.ts';
 import type { Reading, Visit } from './visit.ts';
 
@@ -17,6 +27,10 @@ export interface PageReaderOptions extends AddressGuardOptions, Partial<typeof d
   /** Stays the caller's to close. */
   parser: Parser;
   limiter: RateLimiter;
+  /** Where the workers note which sites are failing. */
+  ledger: RateLedger;
+  /** Whether something other than a site can be reached. Asked only when no site can. */
+  isOnline(): Promise<boolean>;
   userAgent: string;
   /** Requests a second to one site, across all workers. */
   hostRate: number;
@@ -29,27 +43,43 @@ export interface PageReaderOptions extends AddressGuardOptions, Partial<typeof d
 const worthAskingJina = /^(no_text|no_browser|browser_\w+|\w+_wall|timeout|connection_lost|http_(403|5\d\d))$/;
 const maxRefreshes = 3;
 /** Part of the cache key. Raise it when a page is read differently, so that older readings are not served. */
-const readingVersion = 2;
+const readingVersion = 3;
 
 export function createPageReader(options: PageReaderOptions): PageReader & { close(): Promise<void> } {
   const { parser, limiter, userAgent, jina, proxyFor } = options;
   const guard = createAddressGuard(options);
   const http = createHttpClient({ userAgent, guard, proxyFor });
   const jinaHttp = createHttpClient({ userAgent, guard: null, proxyFor });
-  const downloading = { ...downloadDefaults, ...options, http };
+  const { timeoutMs = downloadDefaults.timeoutMs } = options;
   const siteLimiter = createSiteLimiter(limiter, options.hostRate);
-  const checkRobots = createRobotsCheck(http, siteLimiter, downloading.timeoutMs);
+  const robots = createRobotsCheck(http, siteLimiter, timeoutMs);
+  const closing = new AbortController();
+  const health = new SiteHealth({ ledger: options.ledger, isOnline: options.isOnline, probe });
+  const downloading = { ...downloadDefaults, ...options, http, health };
+  const reads = new Map<string, PendingRead>();
   const browser = new RecycledBrowser(options.browser, { guard, proxyFor }, userAgent);
   const browserTimeoutMs = options.browser.timeoutMs ?? browserDefaults.timeoutMs;
 
-  function startVisit(call: Call): Visit {
+  async function probe(url: string): Promise<void> {
+    const { signal } = closing;
+    const beforeHop = (hop: URL) => siteLimiter.awaitTurn(hop, { signal, urgent: true });
+    const limits = { timeoutMs, maxBytes: 1, truncate: true, maxRedirects: 0 };
+    const response = await http.request({ url, signal, beforeHop, ...limits });
+    if (response.status >= 400) throw statusFailure(response);
+  }
+
+  function startVisit(call: Call, read: PendingRead): Visit {
     return {
       signal: call.signal,
-      urgent: call.urgent,
-      permit: (url) => checkRobots(url, call),
-      async admit(url) {
-        await checkRobots(url, call);
-        await siteLimiter.awaitTurn(url, call);
+      get urgent() {
+        return read.isUrgent;
+      },
+      read,
+      permit: (url) => robots.check(url, call),
+      async admit(url, dismissal) {
+        await robots.check(url, call);
+        const signals = dismissal ? [call.signal, dismissal] : [call.signal];
+        await read.takeTurn((caller) => siteLimiter.awaitTurn(url, caller, health.isPacingUs(url.origin)), signals);
       },
       stayAway: siteLimiter.stayAway,
     };
@@ -57,7 +87,8 @@ export function createPageReader(options: PageReaderOptions): PageReader & { clo
 
   async function readPlainly(url: URL, visit: Visit, refreshes = 0): Promise<Reading> {
     const file = await download(url, visit, downloading);
-    const reading = { ...(await parser.inspect(file, visit.signal)), url: file.url };
+    const input = { ...file, urgent: visit.urgent };
+    const reading = { ...(await visit.read.ourWork(() => parser.inspect(input, visit.signal))), url: file.url };
     const next = reading.refreshTo ? parseWebUrl(reading.refreshTo, new URL(file.url)) : null;
     if (!next || next.href.split('#')[0] === file.url.split('#')[0]) return reading;
     if (refreshes < maxRefreshes) return readPlainly(next, visit, refreshes + 1);
@@ -70,9 +101,11 @@ export function createPageReader(options: PageReaderOptions): PageReader & { clo
     if (plain.obstacle ? !needsScripts : !plain.mayGrow) return toPage(plain);
     try {
       const target = new URL(plain.url);
-      return toPage(await browser.withTab(visit, (tab) => renderPage(tab, target, visit, parser, browserTimeoutMs)));
+      const render = () => browser.withTab(visit, (tab) => renderPage(tab, target, visit, parser, browserTimeoutMs));
+      return toPage(await visit.read.ourWork(render));
     } catch (error) {
       visit.signal.throwIfAborted();
+      if (error === UNWANTED) throw error;
       if (!needsScripts && saysSomething(plain.document.text)) return toPage(plain);
       const isTextOutOfReach = !jina && error instanceof Failure && /^no_(browser|text)$/.test(error.code);
       if (isTextOutOfReach && declaresContact(plain))
@@ -87,32 +120,70 @@ export function createPageReader(options: PageReaderOptions): PageReader & { clo
       return await readDirectly(url, visit);
     } catch (error) {
       visit.signal.throwIfAborted();
+      if (error === UNWANTED) throw error;
       const failure = asPageFailure(error);
+      // A site that was passed over after this page had failed on it may still answer another reader.
+      const { code } = visit.read.hasAskedSite && failure.cause instanceof Failure ? failure.cause : failure;
       const hasLogin = url.username !== '' || url.password !== '';
       // A route after `#` would not reach Jina, which would read the app's first page instead.
-      if (!jina || hasLogin || url.hash !== '' || !worthAskingJina.test(failure.code)) throw failure;
+      if (!jina || hasLogin || url.hash !== '' || !worthAskingJina.test(code)) throw failure;
       try {
-        return toPage(await readThroughJina(url, visit, jina, { http: jinaHttp, guard, limiter, parser }));
+        const page = toPage(await readThroughJina(url, visit, jina, { http: jinaHttp, guard, limiter, parser }));
+        await health.pardon(url);
+        return page;
       } catch (jinaError) {
         visit.signal.throwIfAborted();
+        if (jinaError === UNWANTED) throw jinaError;
         const message = `${failure.message} Jina Reader could not read it either: ${asFailure(jinaError).message}`;
         throw new Failure(failure.kind, failure.code, message, failure.options);
       }
     }
   }
 
+  async function read(address: string, call: Call): Promise<Page> {
+    const url = pageUrl(address);
+    const pending: PendingRead =
+      reads.get(url.href) ??
+      new PendingRead(url.origin, () => reads.get(url.href) === pending && reads.delete(url.href));
+    reads.set(url.href, pending);
+    // What was read with a private network allowed must not be served to a process that may not reach it.
+    const key = [url.href, options.allowNetworks, readingVersion];
+    const compute = (signal: AbortSignal) =>
+      pending.run(() => readAnyhow(url, startVisit({ ...call, signal }, pending)));
+    try {
+      return await pending.awaitedBy(call, () => untilAborted(call.remember('page', key, compute), call.signal));
+    } catch (error) {
+      call.signal.throwIfAborted();
+      // This caller came just as the read was ending for want of one.
+      if (error === UNWANTED) return read(address, call);
+      throw error;
+    }
+  }
+
   return {
-    async read(address, call) {
-      const url = parseWebUrl(address);
-      dropAnchor(url);
-      // What was read with a private network allowed must not be served to a process that may not reach it.
-      const key = [url.href, options.allowNetworks, readingVersion];
-      return call.remember('page', key, (signal) => readAnyhow(url, startVisit({ ...call, signal })));
+    read,
+    progressOf(address) {
+      const pending = reads.get(pageUrl(address).href);
+      if (!pending?.isRunning) return 'in_line';
+      if (pending.isWorking) return 'in_line';
+      const awaitsTurn = pending.awaitsTurn || robots.isInLine(pending.origin);
+      if (health.isStalled(pending.origin) && awaitsTurn) return 'held';
+      if (pending.hasTimedOut) return 'timed_out';
+      if (awaitsTurn) return 'in_line';
+      return health.isStalled(pending.origin) ? 'stalled' : 'asked';
     },
+    outageAt: (urls, signal) => untilAborted(health.outageAt(urls), signal),
     async close() {
+      closing.abort();
       await Promise.all([browser.close(), http.close(), jinaHttp.close()]);
     },
   };
+}
+
+function pageUrl(address: string): URL {
+  const url = parseWebUrl(address);
+  dropAnchor(url);
+  return url;
 }
 
 /** Worth having when nothing can show the rest of the page. */

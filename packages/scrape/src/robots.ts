@@ -6,8 +6,12 @@ import { LRUCache } from 'lru-cache';
 import robotsParser from 'robots-parser';
 import type { SiteLimiter } from './siteLimiter.ts';
 
-/** Rejects unless the site's robots.txt lets us read the URL. */
-export type RobotsCheck = (url: URL, call: Call) => Promise<void>;
+export interface RobotsCheck {
+  /** Rejects unless the site's robots.txt lets us read the URL. */
+  check(url: URL, call: Call): Promise<void>;
+  /** Whether the request for the file waits for its turn. */
+  isInLine(origin: string): boolean;
+}
 
 // The package's types declare an ES default export, but it is CommonJS.
 const parseRules = robotsParser as unknown as typeof robotsParser.default;
@@ -19,6 +23,7 @@ const maxAgeMs = 24 * 60 * 60_000;
 
 export function createRobotsCheck(http: HttpClient, siteLimiter: SiteLimiter, timeoutMs: number): RobotsCheck {
   const parsed = new LRUCache<string, ReturnType<typeof parseRules>>({ max: 2_000, maxSize: 4e6, ttl: 5 * 60_000 });
+  const inLine = new Set<string>();
 
   /** Rejects when the file is unreachable, so that verdict is never cached. */
   async function download(url: URL, call: Call): Promise<string> {
@@ -26,7 +31,9 @@ export function createRobotsCheck(http: HttpClient, siteLimiter: SiteLimiter, ti
     let lastHop = url;
     const beforeHop = (hop: URL) => {
       lastHop = hop;
-      return siteLimiter.awaitTurn(hop, call);
+      inLine.add(url.origin);
+      // Every page of the site waits for this file, a question's too.
+      return siteLimiter.awaitTurn(hop, { signal, urgent: true }).finally(() => inLine.delete(url.origin));
     };
     const response = await http
       .request({ url, signal, timeoutMs, maxBytes, maxRedirects, truncate: true, beforeHop })
@@ -38,12 +45,12 @@ export function createRobotsCheck(http: HttpClient, siteLimiter: SiteLimiter, ti
       const { retryAfterMs } = statusFailure(response).options;
       if (retryAfterMs) await siteLimiter.stayAway(lastHop, retryAfterMs);
       const message = `${url.host} answered HTTP ${response.status} for its robots.txt, which forbids reading it for now.`;
-      throw new Failure('transient', 'robots_unreachable', message);
+      throw new Failure('transient', response.status === 429 ? 'http_429' : 'robots_unreachable', message);
     }
     return response && response.status < 300 ? response.body.toString() : '';
   }
 
-  return async (url, call) => {
+  async function check(url: URL, call: Call): Promise<void> {
     let rules = parsed.get(url.origin);
     if (!rules) {
       const file = new URL('/robots.txt', url.origin);
@@ -56,7 +63,9 @@ export function createRobotsCheck(http: HttpClient, siteLimiter: SiteLimiter, ti
     if (url.pathname !== '/robots.txt' && rules.isDisallowed(decodeUnreserved(url.href), PRODUCT_TOKEN)) {
       throw new Failure('permanent', 'robots_disallowed', `The robots.txt of ${url.host} forbids reading this page.`);
     }
-  };
+  }
+
+  return { check, isInLine: (origin) => inLine.has(origin) };
 }
 
 /** The standard counts /%7Ejo and /~jo as one path, and the library does not. */

@@ -1,10 +1,12 @@
 import type { RateLedger } from '@footnote/research/ports';
+import { LRUCache } from 'lru-cache';
 
 const SWEEP_ABOVE = 10_000;
 
 /** The rate ledger of a single process. */
 export function memoryLedger(): RateLedger {
   const clocks = new Map<string, { nextTurn: number; heldUntil: number }>();
+  const notes = new LRUCache<string, string>({ max: SWEEP_ABOVE });
 
   function clockOf(key: string) {
     const known = clocks.get(key);
@@ -34,5 +36,7 @@ export function memoryLedger(): RateLedger {
     async heldFor(key) {
       return Math.max(0, (clocks.get(key)?.heldUntil ?? 0) - Date.now());
     },
+    note: async (key, text, ms) => void notes.set(key, text, { ttl: ms }),
+    noted: async (key) => notes.get(key) ?? null,
   };
 }

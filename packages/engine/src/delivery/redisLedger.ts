@@ -14,6 +14,7 @@ const HOLD = "if redis.call('PTTL', KEYS[1]) < tonumber(ARGV[1]) then redis.call
 
 const turnKey = (key: string) => `footnote:turn:${key}`;
 const holdKey = (key: string) => `footnote:hold:${key}`;
+const noteKey = (key: string) => `footnote:note:${key}`;
 
 /** While Redis is away no new job starts, and those in hand keep to the rates within their own process. */
 export function redisLedger({ redis, promptly }: PromptRedis): RateLedger {
@@ -30,5 +31,8 @@ export function redisLedger({ redis, promptly }: PromptRedis): RateLedger {
         local.hold(key, ms),
       ),
     heldFor: (key) => promptly(async () => Math.max(0, await redis.pttl(holdKey(key)))).catch(() => local.heldFor(key)),
+    note: (key, text, ms) =>
+      promptly(async () => void (await redis.set(noteKey(key), text, 'PX', ms))).catch(() => local.note(key, text, ms)),
+    noted: (key) => promptly(() => redis.get(noteKey(key))).catch(() => local.noted(key)),
   };
 }

@@ -22,6 +22,20 @@ const PAGES = {
   highEffort: { byRound: [10, 20, 20], topUp: 10 },
 };
 
+/** What the scrape steps of a process may hold together, beyond a little each, and what a text's index and ranking take. */
+export const SCRAPE_MEMORY = { bytes: 256 * 2 ** 20, bytesToIndexAChar: 40 };
+
+/** How long a site may take once other pages are in: for the best result, and for any other. */
+export interface Patience {
+  bestMs: number;
+  otherMs: number;
+}
+
+/** Someone is waiting for a question. A row's wait costs nothing, since other rows keep the model busy. */
+export function patienceOf({ urgent }: { urgent: boolean }): Patience {
+  return urgent ? { bestMs: 2_000, otherMs: 1_000 } : { bestMs: Number.POSITIVE_INFINITY, otherMs: 5_000 };
+}
+
 function forRound({ iterations }: Draft, amounts: number[]): number {
   return amounts[Math.min(iterations.length, amounts.length) - 1] ?? 0;
 }

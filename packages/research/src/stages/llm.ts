@@ -8,6 +8,7 @@ import type { SessionRecord } from '../records.ts';
 import { Setback } from '../setback.ts';
 import { citedBy, hasEvidence, newTopic, openTopics } from '../work.ts';
 import { beginIteration, currentIteration, type Draft, draftOf, record } from './draft.ts';
+import { lastTry } from './lastTry.ts';
 import { checkUnfinished, readTopic, showPassages } from './readTopic.ts';
 import { refine } from './refine.ts';
 import { planReport, summariseReport } from './report.ts';
@@ -42,7 +43,8 @@ async function iterate(draft: Draft, client: ModelClient, checker: Checker): Pro
     if (topic.state !== 'open') await checkUnfinished(draft, topic, checker);
   }
   const open = openTopics(work);
-  if (open.length === 0) return finish(draft, draft.report ? await summariseReport(draft, client, checker) : []);
+  if (open.length === 0)
+    return lastTry(draft) ?? finish(draft, draft.report ? await summariseReport(draft, client, checker) : []);
 
   const queries = open.flatMap((topic) => topic.queries);
   currentIteration(draft).refinedQuery = queries[0] ?? null;
@@ -91,6 +93,8 @@ function withFallback(session: SessionRecord, draft: Draft, { kind, code, messag
 
 async function answerWithQuotes(draft: Draft): Promise<SessionRecord> {
   addQuotes(draft);
+  const again = hasEvidence(draft.work) ? null : lastTry(draft);
+  if (again) return again;
   draft.work.obstacle = 'no_model';
   return { ...(await finish(draft, [])), answerMode: 'quotes' };
 }

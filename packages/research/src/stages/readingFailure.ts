@@ -1,45 +1,77 @@
 import type { SessionError } from '@footnote/contract';
 import { Failure } from '@footnote/contract';
+import type { Call, Ports } from '../ports.ts';
 
 export interface Miss {
   url: string;
   failure: Failure;
 }
 
-/** When this many sites all fail to answer, the network is down rather than the sites. */
+/** The code of a page that had not failed when its step went on without it. */
+export const LEFT_BEHIND = 'left_behind';
+
+/** So many sites are seldom dead for good, all at once. */
 const SITES_FOR_AN_OUTAGE = 4;
+/** A site that worked before is likely to come back. Naming a time to try it gets the row the longer wait. */
+const TRY_SITE_AGAIN_MS = 5_000;
+const THROTTLED = /^(rate_limited|http_429)$/;
+const TIMED_OUT = /timeout$|^deadline$/;
 
 export function asErrors(misses: Miss[]): SessionError[] {
   return misses.map(({ url, failure: { code, message } }) => ({ stage: 'scrape', code, message, url }));
 }
 
-/** Most pages were still waiting, as they do behind the rate limit of a site that the whole batch reads. */
-export function cutShort(misses: Miss[], pagesRead: number): Failure | null {
-  const waiting = misses.filter(({ failure }) => failure.code === 'deadline' || failure.code === 'rate_limited').length;
-  if (waiting <= Math.max(1, pagesRead)) return null;
-  const message = `Only ${pagesRead} of ${pagesRead + waiting} pages could be read in time.`;
-  return new Failure('transient', 'pages_too_slow', message, { details: asErrors(misses) });
+export function mayPass({ failure }: Miss): boolean {
+  return failure.kind !== 'permanent';
 }
 
-export function networkOutage(misses: Miss[]): Failure | null {
-  const silent = misses.filter(({ failure }) => failure.kind === 'transient' && !failure.code.startsWith('http_'));
-  const sites = new Set(silent.map(({ url }) => new URL(url).hostname));
-  if (silent.length < misses.length || sites.size < SITES_FOR_AN_OUTAGE) return null;
-  const message = `None of ${sites.size} sites can be reached. Is the network down? ${silent[0]?.failure.message}`;
-  return new Failure('unavailable', 'no_readable_page', message, { details: asErrors(misses) });
-}
+/**
+ * The failure to wait out, if the pages were missed for a reason that is likely to end: the network is down, or a site
+ * that worked before. A session that has no page at all also waits for sites that throttle it, or for several silent ones.
+ */
+export async function outageBehind(
+  misses: Miss[],
+  { reader }: Pick<Ports, 'reader'>,
+  call: Call,
+  hasNoPage = true,
+): Promise<Failure | null> {
+  const open = misses.filter(mayPass);
+  if (open.length === 0) return null;
+  const urls = open.map(({ url }) => url);
+  const outage = await reader.outageAt?.(urls, call.signal);
+  const details = asErrors(misses);
+  const cause = open[0]?.failure.message;
+  if (outage === 'network') {
+    const message = `No site can be reached, and no search can be made. Is the network down? ${cause}`;
+    return new Failure('unavailable', 'network_down', message, { details });
+  }
 
-/** Every page that could still be read is behind a rate limit. A session with other pages does not wait for just one. */
-export function throttling(misses: Miss[], hasOtherPages: boolean): Failure | null {
-  const open = misses.filter(({ failure }) => failure.kind !== 'permanent');
-  const isThrottled = open.every(({ failure }) => failure.code === 'rate_limited' || failure.code === 'http_429');
-  if (!isThrottled || open.length <= Number(hasOtherPages)) return null;
-  const message = `The search results are behind a site's rate limit. ${open[0]?.failure.message}`;
-  return new Failure('unavailable', 'rate_limited', message, { details: asErrors(misses) });
+  const stated = open.flatMap(({ failure }) => failure.options.retryAfterMs ?? []);
+  const retryAfterMs = stated.length > 0 ? Math.min(...stated) : outage === 'site' ? TRY_SITE_AGAIN_MS : undefined;
+  const forThisRow = { details, affectsOnlyRow: true, retryAfterMs };
+  if ((hasNoPage || outage === 'site') && open.every(({ failure }) => THROTTLED.test(failure.code))) {
+    const message = `The search results are behind a site's rate limit. ${cause}`;
+    return new Failure('unavailable', 'rate_limited', message, forThisRow);
+  }
+  const silent = open.filter(({ failure }) => !failure.code.startsWith('http_'));
+  const areManySilent = new Set(silent.map(({ url }) => URL.parse(url)?.host)).size >= SITES_FOR_AN_OUTAGE;
+  if (outage !== 'site' && !(hasNoPage && areManySilent && silent.length === misses.length)) return null;
+  const message = `The sites of the search results are down. ${cause}`;
+  return new Failure('unavailable', 'no_readable_page', message, forThisRow);
 }
 
 export function noReadablePage(misses: Miss[]): Failure {
-  const kind = misses.some(({ failure }) => failure.kind !== 'permanent') ? 'transient' : 'permanent';
+  const kind = misses.some(mayPass) ? 'transient' : 'permanent';
   const message = `None of the search results could be read (${misses.length} tried). ${misses[0]?.failure.message}`;
   return new Failure(kind, 'no_readable_page', message, { details: asErrors(misses) });
+}
+
+/** The pages that were read do not answer, and these might. One that timed out again has had enough of our time. */
+export function pagesUnreadable(misses: Miss[]): Failure {
+  const isWorthRetrying = misses.some(mayPass) && !misses.some(({ failure }) => TIMED_OUT.test(failure.code));
+  const pages = misses.length === 1 ? 'one that may' : `${misses.length} that may`;
+  const message = `No page that was read has the answer, and ${pages} have it could not be read. ${misses[0]?.failure.message}`;
+  return new Failure(isWorthRetrying ? 'transient' : 'permanent', 'pages_unreadable', message, {
+    details: asErrors(misses),
+  });
 }

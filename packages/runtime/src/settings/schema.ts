@@ -167,8 +167,16 @@ const reading = {
   FOOTNOTE_FILE_TIMEOUT: preset(timeout, '40s', 'For the whole download of a PDF or Office file'),
   FOOTNOTE_BROWSER_TIMEOUT: preset(timeout, '10s', 'For one page in the browser'),
   FOOTNOTE_PARSE_TIMEOUT: preset(timeout, '30s', 'For parsing one page or file'),
-  FOOTNOTE_SCRAPE_DEADLINE: preset(timeout, '45s', 'After this, an iteration goes on with the pages that it has'),
-  FOOTNOTE_SCRAPE_CONCURRENCY: preset(wholeNumber(1, 1_000), '16', 'Sessions at once for each scrape worker'),
+  FOOTNOTE_SCRAPE_DEADLINE: preset(
+    timeout,
+    '45s',
+    'The most time that a site gets for one page, retries included. Time in our own lines does not count',
+  ),
+  FOOTNOTE_SCRAPE_CONCURRENCY: preset(
+    wholeNumber(1, 1_000),
+    '128',
+    'The most sessions at once for each scrape worker. Those with long pages also wait for memory',
+  ),
 };
 
 /** Other programs read these in lower case too, and prefer that. */

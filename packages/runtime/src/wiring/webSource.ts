@@ -1,7 +1,8 @@
-import type { Check } from '@footnote/contract';
+import { type Check, Failure } from '@footnote/contract';
 import { SET_A_SEARCH_KEY } from '@footnote/contract/render';
 import { createHttpClient, createRateLimiter, userAgent } from '@footnote/net';
-import type { ProviderAvailability, RateLedger } from '@footnote/research/ports';
+import { uncachedCall } from '@footnote/research/calls';
+import type { ProviderAvailability, RateLedger, SearchRequest } from '@footnote/research/ports';
 import type { Parser } from '@footnote/scrape';
 import { checkBrowser, createPageReader, howToGetChromium } from '@footnote/scrape';
 import { createSearcher } from '@footnote/search';
@@ -20,6 +21,16 @@ const PROVIDER_FIXES: Record<string, string> = {
   duckduckgo: `Check the network. A block may never pass, as it refuses many programs. ${SET_A_SEARCH_KEY}`,
   wikipedia: 'Check the network, and set FOOTNOTE_CONTACT for a higher rate limit.',
 };
+
+const TEST_SEARCH: SearchRequest = {
+  query: 'weather',
+  topK: 1,
+  language: null,
+  safeSearch: 'moderate',
+  includeDomains: [],
+  excludeDomains: [],
+};
+const TEST_SEARCH_MS = 30_000;
 
 function providerCheck({ name, available, reason }: ProviderAvailability): Check {
   const outcome = available
@@ -65,6 +76,8 @@ export function webSource(settings: Settings, parser: Parser, ledger: RateLedger
   const reader = createPageReader({
     parser,
     limiter,
+    ledger,
+    isOnline: canSearch,
     userAgent: agent,
     proxyFor,
     allowNetworks: settings.FOOTNOTE_ALLOW_NETWORKS ?? [],
@@ -74,6 +87,16 @@ export function webSource(settings: Settings, parser: Parser, ledger: RateLedger
     browser: { ...chromium, timeoutMs: settings.FOOTNOTE_BROWSER_TIMEOUT },
     jina: jinaKey ? { apiKey: jinaKey, ...(jinaReaderUrl && { url: jinaReaderUrl }) } : null,
   });
+
+  /** A provider that refuses the search has been reached too. */
+  async function canSearch(): Promise<boolean> {
+    try {
+      await searcher.search(TEST_SEARCH, uncachedCall(AbortSignal.timeout(TEST_SEARCH_MS)));
+      return true;
+    } catch (error) {
+      return error instanceof Failure && error.kind === 'permanent';
+    }
+  }
 
   async function browserCheck(): Promise<Check> {
     const { ok, detail } = await checkBrowser(chromium);

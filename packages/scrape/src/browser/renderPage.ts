@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Failure, messageOf } from '@footnote/contract';
 import { parseWebUrl } from '@footnote/net';
+import { awakeTimeout } from '@footnote/research/awakeTime';
 import { untilAborted } from '@footnote/research/calls';
 import type { Page } from 'playwright';
 import type { Parser } from '../parser.ts';
@@ -30,7 +31,11 @@ export async function renderPage(
     'browser_timeout',
     `The browser did not finish within ${timeoutMs / 1000} s.`,
   );
-  const timer = setTimeout(() => ending.abort(timeout), timeoutMs);
+  const cancelTimeout = awakeTimeout(
+    timeoutMs,
+    () => ending.abort(timeout),
+    () => visit.read.awaitsTurn,
+  );
   let latest: Reading | undefined;
 
   async function load(): Promise<Reading> {
@@ -63,7 +68,7 @@ export async function renderPage(
     if (error instanceof Failure) throw error;
     throw new Failure('transient', 'browser_failed', `The browser failed: ${messageOf(error).split('\n')[0]}`);
   } finally {
-    clearTimeout(timer);
+    cancelTimeout();
     ending.abort();
   }
 }

@@ -13,9 +13,12 @@ export const installedBrowser = {
 /** A reader that may reach 127.0.0.1, with no cache, no rate limit and, unless given one, no browser. */
 export function openReader(options: Partial<PageReaderOptions> = {}) {
   const parser = options.parser ?? createParser({ threadFile });
+  const ledger = options.ledger ?? memoryLedger();
   const reader = createPageReader({
     parser,
-    limiter: createRateLimiter(memoryLedger()),
+    limiter: createRateLimiter(ledger),
+    ledger,
+    isOnline: async () => true,
     userAgent: 'Footnote/0.0.0 (test)',
     hostRate: Number.POSITIVE_INFINITY,
     allowNetworks: ['127.0.0.1/32'],
@@ -24,6 +27,7 @@ export function openReader(options: Partial<PageReaderOptions> = {}) {
     ...options,
   });
   return {
+    ...reader,
     read: (url: string, call = uncachedCall(new AbortController().signal)) => reader.read(url, call),
     async close() {
       await reader.close();
