@@ -7,6 +7,8 @@ import type { LanguageModel } from '@footnote/research/ports';
 import type { SessionRecord } from '@footnote/research/records';
 import type { PoolOptions, Pools } from '@footnote/runtime';
 import PQueue from 'p-queue';
+import { generateForRow } from './generateForRow.ts';
+import { workUnless } from './workUnless.ts';
 
 const DEFAULT_OUTAGE_WAIT_MS = 3_600_000;
 /** Extra llm jobs prepare their prompts and store their replies while others hold the model's slots. */
@@ -24,7 +26,10 @@ export function startPools(options: PoolOptions): Pools {
   function inSlots(model: LanguageModel, urgent: boolean): LanguageModel {
     const generate: LanguageModel['generate'] = (request, signal) =>
       modelSlots
-        .add(() => model.generate(request, signal), { signal, priority: Number(urgent) })
+        .add(() => (urgent ? model.generate(request, signal) : generateForRow(model, request, signal)), {
+          signal,
+          priority: Number(urgent),
+        })
         .catch((error: unknown) => {
           if (error instanceof Failure) observer.providerError(model.name, error.code);
           throw error;
@@ -33,9 +38,12 @@ export function startPools(options: PoolOptions): Pools {
     return Object.assign(Object.create(model), { generate });
   }
 
-  async function runStep(session: SessionRecord, signal: AbortSignal): Promise<SessionRecord> {
+  async function runWith(
+    model: LanguageModel | null,
+    session: SessionRecord,
+    signal: AbortSignal,
+  ): Promise<SessionRecord> {
     const urgent = session.batchId === null;
-    const model = session.stage === 'llm' ? await options.chooseModel() : null;
     const { searcher, reader } = source;
     const scrapeDeadlineMs = settings.FOOTNOTE_SCRAPE_DEADLINE;
     const ports = {
@@ -53,6 +61,11 @@ export function startPools(options: PoolOptions): Pools {
     return next;
   }
 
+  function runStep(session: SessionRecord, signal: AbortSignal): Promise<SessionRecord> {
+    if (session.stage !== 'llm') return runWith(null, session, signal);
+    return options.withModel(session, (model) => runWith(model, { ...session, model: model?.name ?? null }, signal));
+  }
+
   const runner = stepRunner({
     ...options,
     runStage: runStep,
@@ -60,7 +73,10 @@ export function startPools(options: PoolOptions): Pools {
     onStored: observer.stepStored,
     onError: observer.error,
   });
-  const pools = options.stages.map((stage) => options.delivery.work(stage, jobsAtOnce[stage], runner.handle));
+  const pools = options.stages.map((stage) => {
+    const start = () => options.delivery.work(stage, jobsAtOnce[stage], runner.handle);
+    return stage === 'llm' && options.standsAside ? workUnless(options.standsAside, start, observer.error) : start();
+  });
 
   return {
     async stop(graceMs: number): Promise<void> {

@@ -1,13 +1,16 @@
 export { coalesce } from './coalesce.ts';
-export { type Delivery, orderFor } from './delivery/delivery.ts';
+export { type Delivery, orderFor, type Pool } from './delivery/delivery.ts';
 export { inProcessDelivery } from './delivery/inProcessDelivery.ts';
 export { memoryLedger } from './delivery/memoryLedger.ts';
+export { ANNOUNCE_EVERY_MS, type ModelCensus, modelCensus } from './delivery/modelCensus.ts';
 export { startDispatcher } from './dispatch/dispatcher.ts';
 export { createScope } from './dispatch/scope.ts';
 export type { WebhookMessage } from './dispatch/webhooks.ts';
 export { fingerprintOf, newId, rowId, unitOf } from './lifecycle/ids.ts';
 export { stoppedStates } from './lifecycle/sessionChanges.ts';
 export { batchView, briefView, sessionView } from './lifecycle/views.ts';
+export { repeat } from './repeat.ts';
+export { ANY_MODEL, type ModelNeeds, modelNeeds } from './runner/modelNeeds.ts';
 export { isLastAttempt, orFallback } from './runner/retryPolicy.ts';
 export { type CacheUser, sharedCache } from './runner/sharedCache.ts';
-export { type StepReport, stepRunner } from './runner/stepRunner.ts';
+export { LeftToOthers, type StepReport, stepRunner } from './runner/stepRunner.ts';

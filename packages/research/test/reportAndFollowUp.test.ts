@@ -35,15 +35,35 @@ describe('a report', () => {
     expect(session.iterations[0].queries).toEqual(Object.keys(sections));
   });
 
-  test('a late failure keeps the finished sections, and does not call the others not found', async () => {
+  test('a section that the model declines leaves the finished ones, and is not called not found', async () => {
     const working = replyWith(Object.keys(sections));
     const reply = (request) => {
-      if (request.prompt.includes('Who owns')) throw new Failure('permanent', 'model_refused', 'Refused');
+      if (request.prompt.includes('Who owns')) throw new Failure('permanent', 'model_declined', 'Refused');
       return working(request);
     };
     const session = await world({ reply }).ask('Profile of Acme Tools', { report: true });
-    expect(session).toMatchObject({ outcome: 'partial', errors: [{ code: 'model_refused' }] });
+    expect(session).toMatchObject({ outcome: 'partial', errors: [{ code: 'model_declined' }] });
     expect(session.finalAnswer).toMatch(/1,200 people.*owns Acme Tools\?\n\nThe research was interrupted\.$/s);
+  });
+
+  test.each([
+    ['transient', 'model_error'],
+    ['transient', 'model_timeout'],
+    ['permanent', 'model_request_refused'],
+    ['permanent', 'model_key_refused'],
+  ])('a model that fails halfway (%s, %s) fails the report, which a retry finishes', async (kind, code) => {
+    const working = replyWith(Object.keys(sections));
+    let isBroken = true;
+    const reply = (request) => {
+      if (isBroken && request.prompt.includes('Who owns')) throw new Failure(kind, code, 'Broken');
+      return working(request);
+    };
+    const { runUntil, finish } = world({ reply });
+    const begun = sessionFor('Profile of Acme Tools', { report: true, attempts: 3 });
+    const read = await runUntil(begun, ({ stage, iterations }) => stage === 'llm' && iterations.length > 0);
+    await expect(finish(read)).rejects.toMatchObject({ code });
+    isBroken = false;
+    expect((await finish(read)).finalAnswer).toMatch(/1,200 people.*owns Acme Tools\?\n\nNot found\.$/s);
   });
 
   test('with an empty plan, researches the question itself', async () => {

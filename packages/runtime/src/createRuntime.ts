@@ -1,18 +1,19 @@
 import { join } from 'node:path';
-import { Failure, Refusal, type Stage, stages } from '@footnote/contract';
+import { Refusal, type Stage, stages } from '@footnote/contract';
 import { type CacheUser, createScope, orderFor, sharedCache, startDispatcher, unitOf } from '@footnote/engine';
 import type { SessionMark } from '@footnote/engine/store';
 import type { Call } from '@footnote/research/ports';
 import { WEB_SOURCE } from '@footnote/research/records';
 import { createParser } from '@footnote/scrape';
-import { diagnose, modelObjection } from './diagnose.ts';
+import { diagnose } from './diagnose.ts';
 import { gauges, readiness } from './health.ts';
+import { startModels } from './models/startModels.ts';
 import { commandObserver } from './observe/observer.ts';
 import { redactor } from './observe/redactor.ts';
 import type { PoolOptions, Pools } from './pools.ts';
 import type { Settings } from './settings.ts';
 import { forCommand, openBackend } from './wiring/backend.ts';
-import { checkModelOf, embedderOf, modelChooser, modelName } from './wiring/model.ts';
+import { embedderOf } from './wiring/model.ts';
 import { explainSqliteFailure } from './wiring/sqliteFailure.ts';
 import { webhookSender } from './wiring/webhookSender.ts';
 import { webSource } from './wiring/webSource.ts';
@@ -79,13 +80,19 @@ async function wire(options: RuntimeOptions, onClose: (closer: Closer) => void) 
   if (!folder) onClose(source.close);
 
   const pools = command && !ownQueues ? [] : askedPools;
-  const runsModel = pools.includes('llm');
-  const chooseModel = modelChooser(settings, cluster);
-  const checkModel = checkModelOf(settings);
+  const scope = createScope({ onlyAdopted: command, ownQueues, claims: store.claims, onError });
+  onClose(scope.close);
+  const { chooseModel, checkModel, standing, withModel, ofWork } = await startModels({
+    settings,
+    backend,
+    source: sourceName,
+    runsModel: pools.includes('llm'),
+    isCommand: command,
+    offer: scope.offer,
+    onError,
+  });
+  if (standing) onClose(standing.stop);
   const embedder = embedderOf(settings);
-  // A bad setting stops the start. A model server that is down does not.
-  if (runsModel)
-    await chooseModel().catch((error) => (error instanceof Failure ? onError(error) : Promise.reject(error)));
 
   const cache = sharedCache({
     cache: store.cache,
@@ -100,13 +107,13 @@ async function wire(options: RuntimeOptions, onClose: (closer: Closer) => void) 
     remember: cache.rememberFor(user),
   });
 
-  const scope = createScope({ onlyAdopted: command, ownQueues, claims: store.claims, onError });
-  onClose(scope.close);
   const webhooks = webhookSender(settings, store);
   onClose(webhooks.close);
   const parts = { ...backend, settings, source, chooseModel, checkModel, embedder, observer, redact, callFor };
   const running = options.startPools({
     ...parts,
+    withModel,
+    standsAside: standing?.standsAside,
     flushCache: cache.flush,
     stages: pools,
     concurrency: options.concurrency,
@@ -138,11 +145,10 @@ async function wire(options: RuntimeOptions, onClose: (closer: Closer) => void) 
       if (await scope.runs(unitOf(session))) void delivery.add([orderFor(session)]).catch(onError);
     },
     wakeDispatcher: dispatcher.wake,
-    modelName: () => modelName(settings, runsModel ? chooseModel : null),
-    /** An API on its own may not reach the workers' model servers. They pause the batch themselves. */
-    modelObjection: async () => (runsModel ? modelObjection(parts) : null),
+    ...ofWork,
     diagnose: (signal: AbortSignal) => diagnose(parts, signal),
-    readiness: () => readiness(backend, onError),
+    // An API that also runs an llm pool is still of use without a model.
+    readiness: () => readiness(backend, role === 'worker' ? standing : null, onError),
     metrics: async () => observer.metrics(await gauges(backend, sourceName)),
   };
 }

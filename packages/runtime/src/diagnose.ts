@@ -1,5 +1,5 @@
 import type { Check } from '@footnote/contract';
-import { asFailure, messageOf, RECOMMENDED_MODEL } from '@footnote/contract';
+import { messageOf, RECOMMENDED_MODEL } from '@footnote/contract';
 import { tryModel } from '@footnote/research';
 import type { Embedder, LanguageModel } from '@footnote/research/ports';
 import type { Settings } from './settings.ts';
@@ -102,16 +102,4 @@ export async function diagnose(dependencies: Dependencies, signal: AbortSignal):
     Promise.all(backendChecks(dependencies)),
   ]);
   return groups.flat();
-}
-
-/** Why no row of a batch could succeed with this model. An outage is no such reason: it is waited out. */
-export async function modelObjection({ chooseModel, checkModel }: Dependencies): Promise<string | null> {
-  try {
-    const model = await chooseModel();
-    if (model) await Promise.all([model, checkModel].map((each) => each?.check(AbortSignal.timeout(3_000))));
-    return null;
-  } catch (error) {
-    const { kind, message } = asFailure(error);
-    return kind === 'permanent' ? message : null;
-  }
 }

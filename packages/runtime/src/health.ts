@@ -1,5 +1,6 @@
 import type { Store } from '@footnote/engine/store';
 import { pages } from '@footnote/engine/store';
+import type { Standing } from './models/standing.ts';
 import type { Gauges } from './observe/observer.ts';
 import type { Backend } from './wiring/backend.ts';
 
@@ -7,10 +8,16 @@ export interface Readiness {
   ready: boolean;
   store: 'ok' | 'down';
   queues: 'ok' | 'down';
+  /** Only for an llm worker. */
+  model?: 'ok' | 'down';
 }
 
 /** Probes need no key, so they say what is down but not why. The reason goes to `onError`. */
-export async function readiness({ store, delivery }: Backend, onError: (error: unknown) => void): Promise<Readiness> {
+export async function readiness(
+  { store, delivery }: Backend,
+  standing: Standing | null,
+  onError: (error: unknown) => void,
+): Promise<Readiness> {
   const stateOf = (probe: Promise<unknown>) =>
     probe.then(
       () => 'ok' as const,
@@ -19,8 +26,13 @@ export async function readiness({ store, delivery }: Backend, onError: (error: u
         return 'down' as const;
       },
     );
-  const [storeState, queues] = await Promise.all([stateOf(store.ping()), stateOf(delivery.pending())]);
-  return { ready: storeState === 'ok' && queues === 'ok', store: storeState, queues };
+  const [storeState, queues, hasModel] = await Promise.all([
+    stateOf(store.ping()),
+    stateOf(delivery.pending()),
+    standing?.isReady(),
+  ]);
+  const ready = storeState === 'ok' && queues === 'ok' && hasModel !== false;
+  return { ready, store: storeState, queues, ...(standing && { model: hasModel ? 'ok' : 'down' }) };
 }
 
 async function batchGauges(store: Store, source: string): Promise<Gauges['batches']> {

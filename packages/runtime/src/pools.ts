@@ -1,5 +1,6 @@
 import type { Stage } from '@footnote/contract';
 import type { Call, Embedder, LanguageModel } from '@footnote/research/ports';
+import type { WithModel } from './models/modelOfStep.ts';
 import type { Observer } from './observe/observer.ts';
 import type { Settings } from './settings.ts';
 import type { Backend } from './wiring/backend.ts';
@@ -11,7 +12,9 @@ export interface PoolOptions extends Pick<Backend, 'store' | 'delivery'> {
   concurrency: number | undefined;
   settings: Settings;
   source: Source;
-  chooseModel(): Promise<LanguageModel | null>;
+  withModel: WithModel;
+  /** Given to an llm worker that shares its queue: true while it has no working model and another worker has. */
+  standsAside: (() => boolean) | undefined;
   checkModel: LanguageModel | null;
   embedder: Embedder | null;
   callFor(user: { signal: AbortSignal; owner: string; notBefore: number }, urgent: boolean): Call;

@@ -15,6 +15,8 @@ import { HttpError } from '../http/problem.ts';
 import { type Route, route } from '../http/route.ts';
 import type { RouteContext } from './context.ts';
 
+const OWN_SITES = 'Their own sites are down or throttling. Other work goes on.';
+
 async function serviceStatus({ runtime, access }: RouteContext): Promise<ServiceStatus> {
   const { mode, store, sourceName: source } = runtime;
   const [model, providers, pools, running, paused] = await Promise.all([
@@ -25,7 +27,11 @@ async function serviceStatus({ runtime, access }: RouteContext): Promise<Service
     store.batches.list({ phases: ['open'], status: 'paused', source }, { limit: 20, newestFirst: true }),
   ]);
   const waiting = new Map<string, number>();
-  for (const { waitingFor } of running) if (waitingFor) waiting.set(waitingFor, (waiting.get(waitingFor) ?? 0) + 1);
+  for (const mark of running) {
+    // Each such row names its own site, and hundreds of them would bury an outage.
+    const cause = mark.waitingFor && (mark.waitsAlone ? OWN_SITES : mark.waitingFor);
+    if (cause) waiting.set(cause, (waiting.get(cause) ?? 0) + 1);
+  }
   return {
     version,
     mode,

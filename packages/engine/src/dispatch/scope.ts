@@ -10,6 +10,8 @@ export interface Scope {
   wants(unit: string): boolean;
   /** It wants the unit, and no other living process has it. */
   runs(unit: string): Promise<boolean>;
+  /** This process cannot get on with the unit. Its lease is left free for a moment, for one that can. */
+  offer(unit: string): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -24,6 +26,8 @@ export interface ScopeOptions {
 
 const HEARTBEAT_MS = 1_000;
 const ALIVE_MS = 4_000;
+/** Longer than another process takes to notice. A unit that nobody takes is kept for as long before the next offer. */
+const OFFER_MS = 3_000;
 const LEASE_MS = 24 * 3_600_000;
 
 /** A lease names a process and lasts while that process's heartbeat does, so one write a second keeps any number. */
@@ -32,6 +36,7 @@ export function createScope({ onlyAdopted, ownQueues, claims, onError }: ScopeOp
   const heartbeat = ownQueues ? repeat(HEARTBEAT_MS, () => claims.claim(`alive:${me}`, me, ALIVE_MS), onError) : null;
   const adopted = new Set<string>();
   const recent = new LRUCache<string, boolean>({ max: 10_000, ttl: HEARTBEAT_MS / 2 });
+  const offeredAt = new LRUCache<string, number>({ max: 10_000, ttl: 2 * OFFER_MS });
 
   async function take(key: string): Promise<boolean> {
     const holder = await claims.holder(key);
@@ -44,7 +49,7 @@ export function createScope({ onlyAdopted, ownQueues, claims, onError }: ScopeOp
   const wants = (unit: string) => !onlyAdopted || adopted.has(unit);
 
   async function runs(unit: string): Promise<boolean> {
-    if (!wants(unit)) return false;
+    if (!wants(unit) || performance.now() - (offeredAt.get(unit) ?? -Infinity) < OFFER_MS) return false;
     const known = recent.get(unit);
     if (known !== undefined) return known;
     const isMine = await take(`lease:${unit}`);
@@ -57,7 +62,14 @@ export function createScope({ onlyAdopted, ownQueues, claims, onError }: ScopeOp
     runs,
     async adopt(unit) {
       if (onlyAdopted) adopted.add(unit);
+      offeredAt.delete(unit);
       await runs(unit);
+    },
+    async offer(unit) {
+      if (offeredAt.has(unit)) return;
+      offeredAt.set(unit, performance.now());
+      recent.delete(unit);
+      await claims.release(`lease:${unit}`, me);
     },
     async close() {
       if (!heartbeat) return;

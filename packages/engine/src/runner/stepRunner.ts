@@ -9,6 +9,7 @@ import { ending } from '../lifecycle/sessionChanges.ts';
 import type { Store } from '../store.ts';
 import { afterFailure, failed, type StepResult } from './afterFailure.ts';
 import { awakeClock } from './awakeClock.ts';
+import { commonCause } from './commonCause.ts';
 import { survived } from './retryPolicy.ts';
 import { stepsInFlight } from './stepsInFlight.ts';
 
@@ -27,6 +28,9 @@ export interface StepRunnerOptions {
   onStored(report: StepReport): void;
   onError(error: unknown): void;
 }
+
+/** This worker cannot run the step, and another can. The job is handed back, and the session knows nothing of it. */
+export class LeftToOthers extends Error {}
 
 export interface StepRunner {
   handle: Handler;
@@ -55,6 +59,7 @@ export function stepRunner(options: StepRunnerOptions): StepRunner {
   const inFlight = stepsInFlight(store, onError);
   const suspects = new PQueue({ concurrency: 1 });
   const clock = awakeClock();
+  const streaks = commonCause(store, redact);
 
   /** Time in which nobody could try again is no part of an outage. */
   function withoutSleep(session: SessionRecord): SessionRecord {
@@ -63,8 +68,9 @@ export function stepRunner(options: StepRunnerOptions): StepRunner {
     return { ...session, waitingSince: new Date(since).toISOString() };
   }
 
-  async function resultOfFailure(before: SessionRecord, failure: Failure): Promise<StepResult> {
+  async function resultOfFailure(before: SessionRecord, met: Failure): Promise<StepResult> {
     const session = withoutSleep(before);
+    const failure = await streaks.widened(session, met);
     const fallback = await survived(session, failure, options.outageWaitMs);
     return fallback ? advanced(session, fallback) : afterFailure(session, failure, options.outageWaitMs);
   }
@@ -77,9 +83,11 @@ export function stepRunner(options: StepRunnerOptions): StepRunner {
       if (session.crashes >= MAX_CRASHES) {
         throw new Failure('permanent', 'worker_crashed', 'Every worker that took this step died, so it was given up.');
       }
-      return advanced(session, await options.runStage(session, signal));
+      const after = await options.runStage(session, signal);
+      streaks.succeeded(session, after);
+      return advanced(session, after);
     } catch (error) {
-      if (signal.aborted) return null;
+      if (signal.aborted || error instanceof LeftToOthers) return null;
       // A fallback may fail in its turn.
       return resultOfFailure(session, asFailure(error)).catch((late: unknown) =>
         signal.aborted ? null : afterFailure(withoutSleep(session), asFailure(late), options.outageWaitMs),

@@ -68,7 +68,20 @@ function forgetUncitedPassages({ work }: Draft): void {
   work.passages = work.passages.filter(({ index }) => cited.has(index));
 }
 
-/** A model that keeps timing out leaves its passages as quotes, and a late failure leaves the findings so far. */
+/** Asking again would meet these again. */
+const FINAL_CODES = ['model_declined', 'context_exceeded'];
+
+/**
+ * Whether what the model gave before it failed may end the session. Otherwise the session fails with its work kept, so
+ * that a retry can finish it. A row's blanks name the model as their cause, and its batch can redo it.
+ */
+function mayEndEarly({ report, fieldSpecs, batchId }: Draft, { code }: Failure): boolean {
+  return (
+    FINAL_CODES.includes(code) || (!report && fieldSpecs !== null && (batchId !== null || code === 'model_timeout'))
+  );
+}
+
+/** A model that keeps timing out leaves its passages as quotes, and a late failure may leave the findings so far. */
 function withFallback(session: SessionRecord, draft: Draft, { kind, code, message, options }: Failure): Failure {
   const spent = {
     modelCalls: draft.usage.modelCalls - session.usage.modelCalls,
@@ -78,7 +91,7 @@ function withFallback(session: SessionRecord, draft: Draft, { kind, code, messag
   const failure = new Failure(kind, code, message, { ...options, spent });
   const canQuote =
     code === 'model_timeout' && openTopics(draft.work).some((topic) => quotesFor(draft, topic).length > 0);
-  if (!canQuote && !hasEvidence(draft.work)) return failure;
+  if (!(hasEvidence(draft.work) ? mayEndEarly(draft, failure) : canQuote)) return failure;
   return new Setback(failure, async () => {
     record(draft, [{ stage: 'llm', code, message }]);
     const answerMode = hasEvidence(draft.work) ? 'model' : 'quotes';

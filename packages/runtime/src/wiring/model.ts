@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Failure, RECOMMENDED_MODEL, Refusal } from '@footnote/contract';
 import type { ModelProvider } from '@footnote/llm';
 import { createEmbedder, createModel, discoverOllama } from '@footnote/llm';
@@ -41,36 +42,73 @@ async function installedModel(settings: Settings, cluster: boolean): Promise<str
   throw new Failure('permanent', 'model_not_found', message, { affectsAll: true });
 }
 
-/** Gives the model, or null for quotes. The first answer stands for good; only a failure to find one is tried again. */
-export function modelChooser(settings: Settings, cluster: boolean): () => Promise<LanguageModel | null> {
-  const { FOOTNOTE_MODEL: named, FOOTNOTE_MODEL_PROVIDER: provider, FOOTNOTE_MODEL_CONTEXT: contextTokens } = settings;
-  let chosen: Promise<LanguageModel | null> | undefined;
+/** While no model is found, Ollama is asked again this often, and waited for this long. */
+const LOOK_AGAIN_MS = 1_000;
+const LOOK_AGAIN_WAIT_MS = 500;
 
-  async function choose(): Promise<LanguageModel | null> {
-    if (!named && provider !== 'ollama') {
+/** What FOOTNOTE_MODEL asks for: a model's full name, null for quotes, or undefined for whatever Ollama has. */
+export function modelSetting({ FOOTNOTE_MODEL: named, FOOTNOTE_MODEL_PROVIDER: provider }: Settings) {
+  if (!named) return undefined;
+  return named.toLowerCase() === 'none' ? null : `${provider}/${named}`;
+}
+
+/** Ollama knows a model with or without its default tag. */
+export const plainName = (name: string) => name.replace(/:latest$/, '');
+
+export interface LocalModels {
+  /** The model for new work, or null for quotes. Once there is one, it stands for good. */
+  own(): Promise<LanguageModel | null>;
+  /** The model of that full name, if the settings let this process use it. Its server may still lack it. */
+  named(name: string): LanguageModel | null;
+}
+
+export function localModels(settings: Settings, cluster: boolean): LocalModels {
+  const { FOOTNOTE_MODEL_PROVIDER: provider, FOOTNOTE_MODEL_CONTEXT: contextTokens } = settings;
+  const setting = modelSetting(settings);
+  const models = new Map<string, LanguageModel>();
+
+  function named(name: string): LanguageModel | null {
+    const mayUse = setting === undefined ? name.startsWith('ollama/') : plainName(setting ?? '') === plainName(name);
+    if (!mayUse) return null;
+    const model =
+      models.get(name) ??
+      createModel({ ...serverOf(settings, provider), model: name.slice(provider.length + 1), contextTokens });
+    models.set(name, model);
+    return model;
+  }
+
+  let found: string | null | undefined;
+  let looking: Promise<string | null> | undefined;
+  let lookedAt = -Infinity;
+
+  async function look(): Promise<string | null> {
+    try {
+      const model = await installedModel(settings, cluster);
+      found = model && `ollama/${model}`;
+      return found;
+    } finally {
+      lookedAt = performance.now();
+      looking = undefined;
+    }
+  }
+
+  async function discovered(): Promise<string | null> {
+    if (found || (found === null && performance.now() - lookedAt < LOOK_AGAIN_MS)) return found;
+    looking ??= look();
+    // A host that stays silent must not slow every question that is answered in quotes.
+    return found === null ? Promise.race([looking, sleep(LOOK_AGAIN_WAIT_MS, null, { ref: false })]) : looking;
+  }
+
+  async function own(): Promise<LanguageModel | null> {
+    if (setting === undefined && provider !== 'ollama') {
       throw new Refusal(
         'invalid',
         `FOOTNOTE_MODEL_PROVIDER is ${provider}, so FOOTNOTE_MODEL must name one of its models.`,
       );
     }
-    const model = named ?? (await installedModel(settings, cluster));
-    if (model === null || model.toLowerCase() === 'none') return null;
-    return createModel({ ...serverOf(settings, provider), model, contextTokens });
+    const name = setting === undefined ? await discovered() : setting;
+    return name === null ? null : named(name);
   }
 
-  return () => {
-    chosen ??= choose().catch((error: unknown) => {
-      chosen = undefined;
-      throw error;
-    });
-    return chosen;
-  };
-}
-
-/** For the status page. A process without an llm pool can only go by its settings. */
-export async function modelName(settings: Settings, chooseModel: ReturnType<typeof modelChooser> | null) {
-  const chosen = await chooseModel?.().catch(() => undefined);
-  if (chosen !== undefined) return chosen?.name ?? null;
-  const { FOOTNOTE_MODEL: named = '(chosen by each llm worker)', FOOTNOTE_MODEL_PROVIDER: provider } = settings;
-  return named.toLowerCase() === 'none' ? null : `${provider}/${named}`;
+  return { own, named };
 }

@@ -1,0 +1,75 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Failure } from '@footnote/contract';
+import { ANY_MODEL, LeftToOthers, unitOf } from '@footnote/engine';
+import type { LanguageModel } from '@footnote/research/ports';
+import type { SessionRecord } from '@footnote/research/records';
+import { plainName } from '../wiring/model.ts';
+import { lackMessage, type ModelContext, modelFor } from './modelOfWork.ts';
+import type { Standing } from './standing.ts';
+
+/** A job that is handed back is held this long first, so that an idle worker does not spin on it. */
+const HAND_BACK_MS = 250;
+
+/** Runs an llm step with the model that its work needs, and never with none instead. */
+export type WithModel = (
+  session: SessionRecord,
+  step: (model: LanguageModel | null) => Promise<SessionRecord>,
+) => Promise<SessionRecord>;
+
+export interface StepContext extends ModelContext {
+  /** Null unless this process shares its queue with other workers. */
+  standing: Standing | null;
+  /** Someone waits at a terminal, and would rather hear at once what only a change of settings can mend. */
+  isCommand: boolean;
+  /** Lets another process on the same store take the work over. */
+  offer(unit: string): Promise<void>;
+}
+
+/** The model, or the way to it, is at fault: no other question would fare better in this process. */
+function isModelsFault(error: unknown): error is Failure {
+  if (!(error instanceof Failure) || !error.code.startsWith('model_')) return false;
+  return error.options.affectsAll || ['model_unreachable', 'model_unavailable', 'model_lacking'].includes(error.code);
+}
+
+export function modelOfStep({ local, needs, census, setting, standing, isCommand, offer }: StepContext): WithModel {
+  /** A batch keeps to one model. A single question takes this process's own, if there is one. */
+  async function choose({ batchId }: SessionRecord, need: string | null): Promise<LanguageModel | null> {
+    const model = (batchId === null ? await local.own() : null) ?? (await modelFor(local, need));
+    if (model || need === null) return model;
+    standing?.lacked();
+    const message = lackMessage(need, await local.own(), batchId);
+    const isLasting = isCommand && setting !== undefined;
+    throw new Failure(isLasting ? 'permanent' : 'unavailable', 'model_lacking', message, { affectsAll: true });
+  }
+
+  async function leaveToAnotherWorker({ batchId }: SessionRecord, need: string | null): Promise<void> {
+    if (!(await census?.another(batchId === null ? ANY_MODEL : plainName(need ?? ANY_MODEL)))) return;
+    if (batchId !== null) await sleep(HAND_BACK_MS);
+    throw new LeftToOthers();
+  }
+
+  return async (session, step) => {
+    const need = await needs.ofSession(session);
+    let model: LanguageModel | null = null;
+    try {
+      model = await choose(session, need);
+      if (standing && (!model || (await standing.troubleWith(model)))) await leaveToAnotherWorker(session, need);
+      const next = await step(model);
+      if (!model || next.usage.modelCalls === session.usage.modelCalls) return next;
+      standing?.worked(model);
+      if (session.batchId && (need ?? ANY_MODEL) === ANY_MODEL) await needs.settleOn(session.batchId, model.name);
+      return next;
+    } catch (error) {
+      if (!isModelsFault(error)) throw error;
+      if (!standing) {
+        // Whoever asks at a terminal has chosen the model that is to see the question.
+        if (session.batchId !== null || !isCommand) await offer(unitOf(session));
+        throw error;
+      }
+      if (model) await standing.failed(model, error);
+      await leaveToAnotherWorker(session, need);
+      // A worker that has the model may be restarting, and this one's lack of it must pause nothing.
+      throw error.code === 'model_not_found' ? new Failure('unavailable', error.code, error.message) : error;
+    }
+  };
+}
