@@ -14,6 +14,8 @@ export interface FailureOptions {
   affectsAll?: boolean;
   /** What is `unavailable` is this row's own sites. It waits without holding up others, and never pauses its batch. */
   affectsOnlyRow?: boolean;
+  /** With `affectsOnlyRow`: the sites worked a moment ago, so the row waits five minutes for them instead of one. */
+  isWorthWaiting?: boolean;
   /** What else went wrong on the way, to be kept in the session: each unreadable page, say. */
   details?: SessionError[];
   /** What the failed step spent at the model all the same, as on malformed replies. */

@@ -41,6 +41,8 @@ const wait = (delayMs) => ({ type: 'wait', delayMs });
 test.each([
   ['waits', {}, waited(30, true), wait(expect.any(Number))],
   ['ends after a minute, and pauses nothing', {}, waited(61, true), { type: 'fail' }],
+  ['waits longer for sites that worked', { isWorthWaiting: true }, waited(200, true), wait(expect.any(Number))],
+  ['ends even so', { isWorthWaiting: true }, waited(301, true), { type: 'fail' }],
   ['stays away as long as it is asked to', { retryAfterMs: 120_000 }, { batchId: 'b' }, wait(120_000)],
   ['ends at once when asked to stay away for long', { retryAfterMs: 3_600_000 }, { batchId: 'b' }, { type: 'fail' }],
   ['is not kept for ever by short requests', { retryAfterMs: 1_000 }, waited(61, true), { type: 'fail' }],

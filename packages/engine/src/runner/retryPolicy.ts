@@ -13,7 +13,7 @@ export function isLastAttempt(session: { attempts: number }): boolean {
   return session.attempts + 1 >= MAX_ATTEMPTS;
 }
 
-/** How long a row waits for its own sites, and how long when one of them has said when to come back. */
+/** How long a row waits for its own sites, and how long at most for one that is likely to be back. */
 export const ROW_WAIT_MS = 60_000;
 const LONGEST_ROW_WAIT_MS = 300_000;
 /** Hundreds of rows may wait like this, beside others that are at work. */
@@ -34,10 +34,11 @@ export type Remedy = { type: 'retry' | 'wait'; delayMs: number } | { type: 'paus
 
 /** The pause before the next try, or null once the session has waited long enough. */
 function waitDelayMs(session: SessionRecord, failure: Failure, outageWaitMs: number): number | null {
-  const { affectsOnlyRow, retryAfterMs = 0 } = failure.options;
+  const { affectsOnlyRow, isWorthWaiting, retryAfterMs = 0 } = failure.options;
   const since = waitingSince(session, failure);
   const waitedMs = since ? Math.max(0, Date.now() - Date.parse(since)) : 0;
-  const leftMs = Math.min(outageWaitMs, affectsOnlyRow ? ROW_WAIT_MS : Infinity) - waitedMs;
+  const rowWaitMs = isWorthWaiting ? LONGEST_ROW_WAIT_MS : ROW_WAIT_MS;
+  const leftMs = Math.min(outageWaitMs, affectsOnlyRow ? rowWaitMs : Infinity) - waitedMs;
   if (leftMs <= 0) return null;
   // Pauses of 1, 2 and 4 s end after 1, 3 and 7 s, so the time waited tells how many failures there were.
   const failures = Math.round(Math.log2(waitedMs / 1000 + 1)) + 1;
