@@ -1,6 +1,7 @@
 // Rows and questions on saved real pages, through the built command:
 // `npm run bench -- realPages --data DIR --set rows|questions|products [--limit N] [--out FILE.jsonl]`.
-// The model is an ideal reader, so this measures what reaches it. `--host`, `--model` and `--journal` use a real one.
+// The model is an ideal reader, so this measures what reaches it. `--host`, `--model` and `--journal` use a real one,
+// and `--no-model` none. With `--site`, each row is given its page, and search is off.
 import { writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -22,12 +23,22 @@ interface Cell {
 /** DIR/real/score.mjs */
 interface Scoring {
   isRight(field: string, value: unknown, accepted: unknown[]): boolean;
-  scoreCells(cells: Cell[]): { present: number; right: number; wrong: number; precision: number; recall: number };
+  scoreCells(cells: Cell[]): {
+    present: number;
+    right: number;
+    wrong: number;
+    precision: number;
+    recall: number;
+    f1: number;
+  };
   isAnswered(question: Question, session: Session): boolean;
 }
 
 const text = { type: 'string' } as const;
-const { values } = parseArgs({ options: { data: text, set: text, limit: text, out: text, ...realModelOptions } });
+const flag = { type: 'boolean' } as const;
+const { values } = parseArgs({
+  options: { data: text, set: text, limit: text, out: text, site: flag, 'no-model': flag, ...realModelOptions },
+});
 if (!values.data) throw new Error('Give the data folder with --data.');
 const data = loadSet(values.data, values.set ?? 'rows');
 const scoring: Scoring = await import(pathToFileURL(resolve(values.data, 'real/score.mjs')).href);
@@ -53,7 +64,12 @@ const testbed = await startTestbed({
   routes: Object.fromEntries(data.pages.map(({ id, html }) => [`/pages/${id}`, serve(html)])),
   model: { reply: createPageReader(data) },
 });
-const env = { ...testbed.env, ...realModel?.env, FOOTNOTE_DATA_DIR: scratchFolder() };
+const env = {
+  ...testbed.env,
+  ...realModel?.env,
+  ...(values['no-model'] && { FOOTNOTE_MODEL: 'none' }),
+  FOOTNOTE_DATA_DIR: scratchFolder(),
+};
 
 async function researchRows(rows: Row[]) {
   const results: { gold: Row; session: Session }[] = [];
@@ -61,8 +77,9 @@ async function researchRows(rows: Row[]) {
     const own = rows.filter(({ sheet }) => sheet === name);
     const file = join(scratchFolder(), 'fields.json');
     await writeFile(file, JSON.stringify(fields));
-    const names = own.map(({ name }) => ({ name }));
-    const sessions = await runBatch(names, ['--template', template, '--fields', file], env);
+    const inputs = own.map(({ name, page }) => (values.site ? { url: `${testbed.urls.web}/pages/${page}` } : { name }));
+    const how = values.site ? ['--site', 'url', '--no-search'] : ['--template', template];
+    const sessions = await runBatch(inputs, [...how, '--fields', file], env);
     results.push(...own.map((gold, at) => ({ gold, session: sessions[at] as Session })));
   }
   return results;
@@ -98,9 +115,19 @@ function printCells(): void {
     for (const name of names) groups.set(name, [...(groups.get(name) ?? []), cell]);
   }
   const lines = [...groups].map(([name, group]) => {
-    const { present, right, wrong, precision, recall } = scoring.scoreCells(group);
+    const { present, right, wrong, precision, recall, f1 } = scoring.scoreCells(group);
     const percent = (share: number) => Number((100 * share).toFixed(1));
-    return [name, { present, right, wrong, 'values found %': percent(recall), 'filled right %': percent(precision) }];
+    return [
+      name,
+      {
+        present,
+        right,
+        wrong,
+        'values found %': percent(recall),
+        'filled right %': percent(precision),
+        F1: Number(f1.toFixed(3)),
+      },
+    ];
   });
   console.table(Object.fromEntries(lines));
 }

@@ -25,8 +25,11 @@ export interface Claim {
   field: string;
   value: Scalar;
   passages: number[];
-  /** Written in its quotes, worked out from them by code, a yes, no or category that they imply, or none of these. */
-  basis?: 'stated' | 'derived' | 'judged' | 'absent';
+  /**
+   * A model's value is written in its quotes, worked out from them by code, a yes, no or category that they imply, or
+   * none of these. A page's own is `declared` in its data, and may be `shown` to its visitors too.
+   */
+  basis?: 'stated' | 'derived' | 'judged' | 'absent' | 'declared' | 'shown';
   /** The check's probability that it is right. */
   probability?: number | null;
 }
@@ -64,6 +67,21 @@ export interface Topic {
   wasSentBack?: true;
 }
 
+/** How far the pages that a session was told to start from, and their sites, have been read. */
+export interface SiteWork {
+  /** Where the given pages were found, after redirects. */
+  starts: string[];
+  /** Every page of those sites that was read, after redirects. */
+  pages: string[];
+  /** The links that were asked for, whether or not they could be read. */
+  tried: string[];
+  /** The links that promise something still missing, and have not been tried. */
+  next: string[];
+  hasFollowed: boolean;
+  /** The next scrape step reads these sites, and not search results. */
+  isDue: boolean;
+}
+
 /** What the stages keep between steps. Plain JSON, and never shown by the API. */
 export interface Work {
   topics: Topic[];
@@ -78,6 +96,7 @@ export interface Work {
   skipped: string[];
   /** What kept the last iteration from looking further. */
   obstacle?: Extract<BlankReason, 'search_blocked' | 'pages_unreadable' | 'subject_not_named' | 'no_model'>;
+  site?: SiteWork;
   /** Pages that an earlier revision of the row read. They are read again before any search. */
   knownPages?: string[];
   /** What a follow-up starts from. */
@@ -103,6 +122,10 @@ export function passagesNumbered(work: Work, numbers: number[]): Passage[] {
 /** The numbers of the passages that findings or claims point at. */
 export function citedBy(citing: { passages: number[] }[]): number[] {
   return citing.flatMap(({ passages }) => passages);
+}
+
+export function isOwnPage({ site }: Work, url: string): boolean {
+  return site?.pages.includes(url) ?? false;
 }
 
 export function hasEvidence(work: Work): boolean {

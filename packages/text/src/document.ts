@@ -4,12 +4,30 @@ export interface Fact {
   where: string;
   /** One line, with its label. */
   text: string;
-  /** What the page's own data declares in `text`, where it gives one value. */
+  /** What the page's own data or price box declares in `text`, where it gives one value. */
   values?: Partial<Record<DeclaredValue, string>>;
 }
 
 export type DeclaredValue =
-  'price' | 'currency' | 'sku' | 'brand' | 'availability' | 'phone' | 'email' | 'address' | 'author' | 'published';
+  | 'price'
+  | 'currency'
+  | 'sku'
+  | 'productId'
+  | 'brand'
+  | 'availability'
+  | 'phone'
+  | 'email'
+  | 'address'
+  | 'author'
+  | 'published';
+
+export interface Link {
+  /** As the page wrote it, so it may be relative. */
+  href: string;
+  text: string;
+  /** For a link to a whole URL, the heading or first cell of the entry that it stands in. */
+  under?: string;
+}
 
 /** The main text of a page or file. Blocks are separated by blank lines; headings start with `#`. */
 export interface Document {
@@ -22,6 +40,7 @@ export interface Document {
   /** What the site calls itself. */
   siteName?: string | null;
   facts?: Fact[];
+  links?: Link[];
   /** For a file that has lines, where the text of each starts: `[offset in text, line from 1]`, by rising offset. */
   lineStarts?: [offset: number, line: number][];
 }

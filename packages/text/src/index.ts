@@ -1,4 +1,4 @@
-export { type DeclaredValue, type Document, type Fact, lineAt, type Page } from './document.ts';
+export { type DeclaredValue, type Document, type Fact, type Link, lineAt, type Page } from './document.ts';
 export { guessLanguage } from './language/guessLanguage.ts';
 export { languageOf } from './language/languageOf.ts';
 export { namesAskedAbout, namesIn } from './language/names.ts';
@@ -15,10 +15,13 @@ export { LIST_ITEM, type Span, sentencesOf, splitPassages } from './passages/sen
 export { interleave, shapeFor } from './passages/shapeFor.ts';
 export { membersOf } from './passages/structure.ts';
 export { namesSubject } from './passages/subject.ts';
+export { isParked, nameOfPage, siteOf } from './sites/ownSite.ts';
+export { linksOf, promisingLinks, type SiteLink } from './sites/promisingLinks.ts';
 export { TimeSlice } from './timeSlice.ts';
 export { addressesIn, emailsIn, isGivenIn } from './values/addresses.ts';
 export { isRoundingOf, sumsIn, workingFor } from './values/arithmetic.ts';
 export { type DateMention, datesIn, hasDate, isoDateOf } from './values/dates.ts';
+export { type Declarable, declaredOn, labelledPhones, shownText } from './values/declared.ts';
 export { inUnit, type Measure, measuresIn, unitOf } from './values/measures.ts';
 export { plainDigits } from './values/numberWords.ts';
 export { isSamePhone, normalPhone, phonesIn } from './values/phones.ts';

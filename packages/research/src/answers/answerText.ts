@@ -1,4 +1,4 @@
-import { citationMarks, escapeMarkdown, oneLine } from '@footnote/contract/render';
+import { citationMarks, escapeMarkdown, LIST_SEPARATOR, oneLine, valueText } from '@footnote/contract/render';
 import { withoutMarks } from '@footnote/text';
 import { asksForNews } from '../passages/dates.ts';
 import type { Draft } from '../stages/draft.ts';
@@ -117,8 +117,8 @@ async function statements(draft: Draft, findings: Finding[], escaped: Escape): P
 async function fieldLines(draft: Draft, cells: Cell[], escaped: Escape, showsAll: boolean): Promise<string[]> {
   const lines: string[] = [];
   for (const { name, field, claims } of cells) {
-    const values = claims.map(({ value, passages }) => cited({ statement: String(value), passages }, escaped));
-    const line = `${escaped(withoutMarks(name))}: ${values.join(', ')}`;
+    const values = claims.map(({ value, passages }) => cited({ statement: valueText(value), passages }, escaped));
+    const line = `${escaped(withoutMarks(name))}: ${values.join(LIST_SEPARATOR)}`;
     if (field.reason === 'sources_conflict') lines.push(`${(await phrasesFor(draft)).sourcesDisagree} ${line}`);
     else if (showsAll && field.value !== null) lines.push(line);
   }

@@ -1,5 +1,5 @@
 import { type Confidence, type FieldSpec, type FieldValue, fieldWords } from '@footnote/contract';
-import { type Claim, citedBy, passagesNumbered, type Work } from '../work.ts';
+import { type Claim, citedBy, isOwnPage, passagesNumbered, type Work } from '../work.ts';
 
 /** The check's probability at which it is sure of a value, and at which it leans to it. */
 const CHECK = { sure: 0.98, leaning: 0.6 };
@@ -17,7 +17,10 @@ export interface Cell {
 export function cellOf(spec: FieldSpec, work: Work): Cell {
   const { name, list, enum: options } = spec;
   const ofField = (claims: Claim[] = []) => claims.filter(({ field }) => field === name);
-  const own = ofField(work.claims);
+  const all = ofField(work.claims);
+  // What a row's own site says outranks what others say of it.
+  const fromSite = all.filter((claim) => pagesOf(claim, work).some((url) => isOwnPage(work, url)));
+  const own = fromSite.length > 0 && !list ? fromSite : all;
   const [best, ...others] = bestFirst(own);
   if (!best) {
     const refused = bestFirst(ofField(work.candidates)).filter(({ passages }) => passages.length > 0);
@@ -63,6 +66,7 @@ function confidenceOf(claim: Claim, work: Work): Confidence {
   const probability = claim.probability ?? CHECK.leaning;
   const sites = new Set(pagesOf(claim, work).map((url) => URL.parse(url)?.hostname.replace(/^www\./, '')));
   if (basis === 'absent') return 'low';
+  if (basis === 'declared' || basis === 'shown') return basis === 'shown' ? 'high' : 'medium';
   if (basis === 'judged') return probability >= CHECK.sure ? 'medium' : 'low';
   const signs = Number(basis === 'stated') + Number(sites.size > 1) + Number(probability >= CHECK.sure);
   if (probability < CHECK.leaning) return sites.size > 1 ? 'medium' : 'low';

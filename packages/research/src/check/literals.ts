@@ -23,7 +23,7 @@ import type { Passage } from '../work.ts';
 export interface Literals {
   /** Figures, dates and names that no quote has, and that code could not convert or redo. */
   missing: string[];
-  /** What no reading of the quotes could give: a year, a web or mail address, or a figure in the wrong unit. */
+  /** What no reading of the quotes could give: a year, a web or mail address, a command's flag, or a figure in the wrong unit. */
   impossible: string[];
   /** How code got the figures that no quote has, such as `7.35 lbs = 3.3 kg`. */
   workings: string[];
@@ -33,6 +33,7 @@ export interface Literals {
 const MOST_OPERANDS = 5;
 const CONVERSION_ERROR = 0.02;
 const MOST_QUOTES = 8;
+const COMMAND_FLAG = /(?<![\w-])--[a-z][a-z-]{1,40}/g;
 
 /** A quote with all that a reader sees around it. */
 export function inContext({ sourceTitle, siteName, publishedAt, section, excerpt }: Passage): string {
@@ -52,10 +53,11 @@ export function compareLiterals(claim: string, quotes: Passage[], question: stri
   const names = namesIn(claim, null)
     .flat()
     .filter((word) => !source.includes(word) && !termsOf(word).some((term) => terms.has(term)));
+  const flags = (claim.match(COMMAND_FLAG) ?? []).filter((flag) => !source.includes(flag));
   const addressed = `${source} ${quotes.map(({ sourceUrl }) => sourceUrl).join(' ')}`;
   return {
     missing: [...found.missing, ...dates.map(() => 'the date'), ...names],
-    impossible: [...found.impossible, ...addressesIn(claim).filter((address) => !isGivenIn(addressed, address))],
+    impossible: [...found.impossible, ...flags, ...addressesIn(claim).filter((address) => !isGivenIn(addressed, address))],
     workings: found.workings,
   };
 }

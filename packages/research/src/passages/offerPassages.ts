@@ -2,11 +2,9 @@ import { asFailure } from '@footnote/contract';
 import {
   type Candidate,
   type IndexedPage,
+  interleave,
   keywordsOf,
-  lineAt,
   openingOf,
-  type Pick,
-  pageNumberAt,
   pickPassages,
   rankForTopic,
   shapeFor,
@@ -15,8 +13,10 @@ import {
 } from '@footnote/text';
 import type { Call, Ports } from '../ports.ts';
 import { type Draft, missingFields, record } from '../stages/draft.ts';
-import type { Passage, Topic } from '../work.ts';
+import type { Topic } from '../work.ts';
+import { addPassages } from './addPassages.ts';
 import { budgetOf } from './budgets.ts';
+import { takeDeclared } from './declaredValues.ts';
 import { forFields } from './fieldPassages.ts';
 import { fuseWithVectors } from './fuseWithVectors.ts';
 import { type Reading, speaksOfSubject } from './weighPages.ts';
@@ -25,6 +25,7 @@ import { type Reading, speaksOfSubject } from './weighPages.ts';
 const NEAR_THE_BEST = { atFirst: 0.45, later: 0.2 };
 /** After two rounds that gave no new lead, a sentence must cover this much of the question. */
 const LAST_RESORT_COVERAGE = 0.2;
+const OWN_PAGES = { chars: 2_500, bytes: 3_200 };
 const WHOLE_PAGES = 3;
 /** A longer page would leave no room for the others, nor for its own best sentences. */
 const WHOLE_PAGE_CHARS = 24_000;
@@ -33,6 +34,10 @@ const AHEAD_OF_PAGES = 30;
 
 /** Ranks the pages' sentences for a topic, and puts the best that it has not seen up for the next model call. */
 export async function offerPassages(draft: Draft, topic: Topic, reading: Reading, ports: Ports, call: Call) {
+  if (takeDeclared(draft, reading) && !draft.report) {
+    topic.state = 'answered';
+    return;
+  }
   const timeSlice = new TimeSlice(call.signal);
   const seen = draft.iterations.flatMap(({ passages }) =>
     passages.filter(({ number }) => topic.shown.includes(number)),
@@ -43,9 +48,13 @@ export async function offerPassages(draft: Draft, topic: Topic, reading: Reading
     wantsFields && reading.subject ? ranked : await shapeFor(topic.question, ranked, seen.length === 0, timeSlice);
   let candidates = wantsFields ? await forFields(draft, reading, shaped, seen, timeSlice) : shaped;
   if (draft.effort === 'high') candidates = withWholePages(candidates, reading);
+  // The user or a link chose these pages, so they are worth reading even where they lack the question's words.
+  const chosen = reading.pages.filter((page) => reading.own.has(page) && !seen.some(({ url }) => url === page.url));
+  const openings = interleave(chosen.map((page) => openingOf(page, OWN_PAGES.chars)));
+  const budget = budgetOf(draft);
   const picks = pickPassages(
-    candidates.filter((candidate) => speaksOfSubject(draft, reading, candidate)),
-    budgetOf(draft),
+    [...candidates.filter((candidate) => speaksOfSubject(draft, reading, candidate)), ...openings],
+    chosen.length > 0 ? { ...budget, bytes: Math.max(budget.bytes, OWN_PAGES.bytes) } : budget,
     seen,
   );
   topic.offered = addPassages(draft, picks);
@@ -57,7 +66,12 @@ async function rankForQuestion(draft: Draft, topic: Topic, reading: Reading, por
   const isShortened = (query: string) =>
     topic.findings.length === 0 && keywordsOf(query).every((word) => topic.question.includes(word));
   const refinements = topic.queries.filter((query) => !isShortened(query));
-  const all = await rankForTopic(topic.question, refinements, reading.pages, new TimeSlice(call.signal));
+  const all = await rankForTopic(
+    topic.question.replace(/\bhttps?:\/\/\S+/g, ''),
+    refinements,
+    reading.pages,
+    new TimeSlice(call.signal),
+  );
   const ranked = all.filter((candidate) => speaksOfSubject(draft, reading, candidate));
   const fused = await withMeaning(draft, [topic.question, ...refinements].join(' '), ranked, ports, call);
   // Meaning may lift a sentence that has few of the words, so a fused ranking is kept whole.
@@ -96,41 +110,4 @@ async function withMeaning(draft: Draft, query: string, ranked: Candidate[], { e
     record(draft, [{ stage: 'scrape', code, message: `Ranked without vectors: ${message}` }]);
     return ranked;
   }
-}
-
-/** Numbers the new passages in page order, best page first, and gives the numbers in the order of `picks`. */
-function addPassages(draft: Draft, picks: Pick[]): number[] {
-  const questions = [draft.query, ...draft.work.topics.map(({ question }) => question), draft.work.parent?.question];
-  const asked = [...new Set(termsOf(questions.join(' ')))];
-  const pages = [...new Set(picks.map(({ page }) => page))];
-  const inOrder = picks.toSorted((a, b) => pages.indexOf(a.page) - pages.indexOf(b.page) || a.start - b.start);
-  const numbers = new Map(inOrder.map((pick) => [pick, addPassage(draft, pick, asked).index]));
-  return [...new Set(picks.flatMap((pick) => numbers.get(pick) ?? []))];
-}
-
-function addPassage({ work }: Draft, { page, start, end, section, isFact, coverage }: Pick, asked: string[]): Passage {
-  const excerpt = page.text.slice(start, end);
-  let passage = work.passages.find(
-    (other) => other.sourceUrl === page.url && other.excerpt === excerpt && (other.offset ?? start) === start,
-  );
-  if (!passage) {
-    passage = {
-      index: ++work.lastNumber,
-      sourceUrl: page.url,
-      sourceTitle: page.title || page.url,
-      excerpt,
-      pageNumber: isFact ? null : pageNumberAt(page, start),
-      retrievedAt: page.retrievedAt,
-    };
-    work.passages.push(passage);
-  }
-  const line = isFact ? null : lineAt(page, start);
-  if (section && section !== page.title) passage.section = section;
-  if (line) passage.line = line;
-  if (page.publishedAt) passage.publishedAt = page.publishedAt;
-  if (page.siteName) passage.siteName = page.siteName;
-  passage.offset = start;
-  passage.pageTerms = asked.filter((term) => page.postings.has(term));
-  passage.relevance = Math.round(coverage * 100) / 100;
-  return passage;
 }

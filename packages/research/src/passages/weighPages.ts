@@ -11,7 +11,9 @@ import {
   wordsOf,
 } from '@footnote/text';
 import type { Draft } from '../stages/draft.ts';
+import { isOwnPage } from '../work.ts';
 import { asksForNews } from './dates.ts';
+import { withLinkFacts } from './linkFacts.ts';
 
 /** The pages that passages may come from, best first. */
 export interface Reading {
@@ -20,27 +22,31 @@ export interface Reading {
   subject: string | null;
   /** Those that mention a row's subject, and are about something else. */
   asides: Set<IndexedPage>;
+  /** Those of the sites that the session was told to start from. */
+  own: Set<IndexedPage>;
 }
 
 /** A page this much less surely about the subject than the best one is an aside. */
 const OWN_PAGE_MARGIN = 0.2;
 /** A longer cell that no page names is taken for a description. */
 const NAME_WORDS = 8;
-const WEIGHT = { aside: 0.75, eachLaterResult: 0.94, old: 0.6, undated: 0.85 };
+const WEIGHT = { aside: 0.75, besideOwnSite: 0.8, eachLaterResult: 0.94, old: 0.6, undated: 0.85 };
 const SENTENCES_AFTER_A_NAME = 4;
 const HALF_LIFE_MS = 180 * 86_400_000;
 
 /** Leaves out the pages that do not name a row's subject, and weighs the rest. `found` is in the search's order. */
 export async function weighPages(draft: Draft, found: Page[], timeSlice: TimeSlice): Promise<Reading> {
   const pages: IndexedPage[] = [];
-  for (const page of found) pages.push(await indexPage(page, timeSlice));
+  for (const page of found) pages.push(await indexPage(withLinkFacts(draft, page), timeSlice));
   if (asksForNews(draft.query)) favourTheNewest(pages);
   const { subject } = draft;
-  const all: Reading = { pages, subject: null, asides: new Set() };
+  const own = new Set(pages.filter(({ url }) => isOwnPage(draft.work, url)));
+  for (const page of pages) if (own.size > 0 && !own.has(page)) page.weight *= WEIGHT.besideOwnSite;
+  const all: Reading = { pages, subject: null, asides: new Set(), own };
   if (!subject) return all;
 
   const scores = new Map<IndexedPage, number>();
-  for (const page of pages) scores.set(page, await aboutness(page, subject, timeSlice));
+  for (const page of pages) scores.set(page, own.has(page) ? ABOUT.named : await aboutness(page, subject, timeSlice));
   const isNamed = [...scores.values()].some((score) => score >= ABOUT.likely);
   if (!isNamed && wordsOf(subject).length > NAME_WORDS) return all;
   const best = Math.max(ABOUT.likely, ...scores.values());
@@ -51,7 +57,7 @@ export async function weighPages(draft: Draft, found: Page[], timeSlice: TimeSli
     if (!isOwn) asides.add(page);
     page.weight *= (isOwn ? (score / best) ** 2 : WEIGHT.aside) * WEIGHT.eachLaterResult ** Math.min(place, 3);
   }
-  return { pages: named.map(([page]) => page), subject, asides };
+  return { pages: named.map(([page]) => page), subject, asides, own };
 }
 
 /**

@@ -3,7 +3,8 @@ import { keywordsOf, namesAskedAbout, namesSubject, withoutMarks, wordsOf } from
 import { MOST_QUERIES } from '../prompts/requests.ts';
 import { citedBy, type Topic } from '../work.ts';
 import { currentIteration, type Draft, missingFields, searchedSoFar } from './draft.ts';
-import { searchWordsOf } from './firstQuery.ts';
+import { firstQuery, searchWordsOf } from './firstQuery.ts';
+import { returnsToSite } from './ownSite.ts';
 
 const QUERY_CHARS = 300;
 const FIELDS_A_QUERY = 6;
@@ -15,12 +16,23 @@ export function refine(draft: Draft, topic: Topic, suggested: string[], hadPassa
     topic.state = isBlocked ? 'interrupted' : 'closed';
     return;
   }
+  if (returnsToSite(draft)) {
+    topic.queries = [];
+    return;
+  }
+  if (!draft.search) {
+    topic.queries = [];
+    // A question gets another round on the same pages, with passages that the model has not seen.
+    if (draft.fieldSpecs || !hadPassages) topic.state = 'closed';
+    return;
+  }
   if (missingFields(draft).length > 0 && !draft.report) {
     refineForFields(draft, topic, suggested);
     return;
   }
   const own = topic.findings.length === 0 && draft.work.claims.length === 0 ? shorterQueries(topic) : [];
-  topic.queries = newQueries(draft, [...suggested, ...own]).slice(0, MOST_QUERIES);
+  const asTyped = searchedSoFar(draft).length === 0 ? [draft.subject ? firstQuery(draft) : topic.question] : [];
+  topic.queries = newQueries(draft, [...asTyped, ...suggested, ...own]).slice(0, MOST_QUERIES);
   if (topic.queries.length === 0 && topic.unread.length === 0 && !hadPassages) topic.state = 'closed';
 }
 
@@ -30,14 +42,15 @@ function refineForFields(draft: Draft, topic: Topic, suggested: string[]): void 
   const shown = new Set(currentIteration(draft).passages.map(({ number }) => number));
   const earlier = new Set(iterations.slice(0, -1).flatMap(({ passages }) => passages.map(({ number }) => number)));
   const gained = citedBy(work.claims).some((number) => shown.has(number) && !earlier.has(number));
-  if (iterations.length > 1 && !gained && effort !== 'high') {
+  const searches = iterations.filter(({ queries }) => queries.length > 0).length;
+  if (searches > 0 && iterations.length > 1 && !gained && effort !== 'high') {
     topic.state = 'closed';
     return;
   }
   // With nothing so far, the name may have been lost among the other words.
   const plain =
     work.claims.length === 0 && topic.shown.length === 0 ? [draft.subject ?? '', ...shorterQueries(topic)] : [];
-  const others = newQueries(draft, [...suggested, ...plain]).slice(0, 1);
+  const others = searches > 0 ? newQueries(draft, [...suggested, ...plain]).slice(0, 1) : [];
   topic.queries = newQueries(draft, [...fieldQueries(draft).slice(0, MOST_QUERIES), ...others]);
   if (topic.queries.length === 0 && topic.unread.length === 0) topic.state = 'closed';
 }

@@ -6,12 +6,18 @@ import type { SessionRecord } from '../records.ts';
 import { Setback } from '../setback.ts';
 import { hasEvidence, openTopics } from '../work.ts';
 import { beginIteration, type Draft, draftOf, record } from './draft.ts';
+import { isSiteDue } from './ownSite.ts';
 
 const NEWEST_RESULTS = 2;
 
 /** Runs the open topics' queries, and lines up their results for reading. */
 export const searchStage: StageFunction = async (session, { searcher }, call) => {
   const draft = draftOf(session);
+  if (isSiteDue(draft)) return { ...draft, stage: 'scrape' };
+  if (!draft.search) {
+    beginIteration(draft);
+    return { ...draft, stage: 'scrape' };
+  }
   const topics = openTopics(draft.work);
   const queries = [...new Set(topics.flatMap((topic) => topic.queries))];
   const { topK, language, safeSearch, includeDomains, excludeDomains } = session;

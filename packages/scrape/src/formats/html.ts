@@ -6,6 +6,7 @@ import { collectFacts } from '../html/facts/collect.ts';
 import { readPageData } from '../html/facts/pageData.ts';
 import { mapPage } from '../html/facts/zones.ts';
 import { joinLabels } from '../html/labels.ts';
+import { readLinks } from '../html/links.ts';
 import { mainBlocks } from '../html/mainContent.ts';
 import { findObstacle, mayGrow } from '../html/obstacles.ts';
 import { Selection } from '../html/regions.ts';
@@ -22,6 +23,7 @@ export function readHtml(html: string): Parsed {
   // First, since microdata takes a price from the text that shows it.
   writeOutStyles(tree);
   const data = readPageData(tree);
+  const links = readLinks(tree);
   writeOutControls(tree);
   const blocks = toBlocks(tree.root);
   const title = collapseSpace(tree.title) || collapseSpace(tree.meta.get('og:title') ?? '') || firstHeading(blocks);
@@ -34,7 +36,7 @@ export function readHtml(html: string): Parsed {
   const dataSuffices = data.saysEnough && obstacle === 'needs_scripts';
   const refreshTo = promptRefresh.exec(tree.meta.get('refresh') ?? '')?.[1]?.trim();
   return {
-    document: { title, text: dataSuffices ? '' : text, pageStarts: null, ...about },
+    document: { title, text: dataSuffices ? '' : text, pageStarts: null, ...about, links },
     obstacle: dataSuffices ? null : obstacle,
     mayGrow: !data.saysEnough && mayGrow(tree, text),
     refreshTo: text.length < maxSignpostChars ? refreshTo : null,

@@ -31,6 +31,8 @@ interface TextIndex {
 }
 
 export interface IndexedPage extends Page, TextIndex {
+  /** The page as it was read, whose text is without its facts. */
+  asRead: Page;
   titleTerms: Set<string>;
   /** Those of its whole title and its site's name, which every sentence may leave unsaid. */
   topicTerms: Set<string>;
@@ -62,7 +64,7 @@ export async function indexPage(page: Page, timeSlice: TimeSlice): Promise<Index
     recent.set(page.url, index);
   }
   const topicTerms = new Set(termsOf(`${page.title.slice(0, 200)} ${page.siteName ?? ''}`));
-  return { ...page, ...index, titleTerms: new Set(titleTermsOf(page.title)), topicTerms, weight: 1 };
+  return { ...page, ...index, asRead: page, titleTerms: new Set(titleTermsOf(page.title)), topicTerms, weight: 1 };
 }
 
 export function textAt({ text, sentences }: IndexedPage, position: number): string {

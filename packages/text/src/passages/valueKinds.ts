@@ -1,4 +1,8 @@
+import { anyOf } from '../language/anyOf.ts';
 import { fold } from '../language/terms.ts';
+
+export type PageKind =
+  'about' | 'contact' | 'imprint' | 'pricing' | 'specifications' | 'team' | 'offer' | 'help' | 'jobs';
 
 /** A kind of value that people ask for in one set of words, and pages give in another. */
 export interface ValueKind {
@@ -10,12 +14,8 @@ export interface ValueKind {
   shape?: RegExp;
   /** `needed`: a sentence without the shape hardly holds one. `telling`: and the shape is rare enough to find it by. */
   shapeIs?: 'needed' | 'telling';
-}
-
-/** Matches any of the words, which may be patterns, at the start of a word. A space in one is written `_`. */
-function anyOf(words: string): RegExp {
-  const choices = words.trim().split(/\s+/).join('|').replaceAll('_', '[ -]?');
-  return new RegExp(`(?<![a-zа-я])(?:${choices})`, 'u');
+  /** Where on a site it is usually found, the likeliest first. */
+  pages?: PageKind[];
 }
 
 const PRICE = String.raw`prices?\b pricing costs?\b fees?\b preis kost prix tarif precio cuesta prezzo preco prijs pris\b
@@ -53,6 +53,7 @@ const DATE: ValueKind = {
 
 const KINDS: ValueKind[] = [
   {
+    pages: ['pricing', 'offer'],
     asked: anyOf(`${PRICE} currency cheap expensive charges?\\b`),
     label: anyOf(`${PRICE} currency starting_at per_(?:month|year|user)`),
     shape: new RegExp(
@@ -62,33 +63,49 @@ const KINDS: ValueKind[] = [
     shapeIs: 'telling',
   },
   {
+    pages: ['specifications'],
     asked: anyOf(String.raw`${WEIGHT} heav(?:y|ier|iest) light(?:er|est) mass\b schwer`),
     label: anyOf(WEIGHT),
     shape: withUnit('k?g|grams?|kilos?|kilograms?|lbs?|pounds?|oz|ounces?|tons?|tonnes?|кг|г'),
     shapeIs: 'needed',
   },
   {
+    pages: ['specifications'],
     asked: anyOf(`${SIZE} tall wide[r\\s]`),
     label: anyOf(SIZE),
     shape: withUnit('[mck]?m|in|inch|inches|ft|feet|met(?:er|re)s?|["″]|[мс]м'),
     shapeIs: 'needed',
   },
-  { asked: anyOf(VOLUME), label: anyOf(VOLUME), shape: withUnit('m?l|lit(?:er|re)s?|oz|gal|gallons?|cups|[GT]B|m?Ah') },
   {
+    pages: ['specifications'],
+    asked: anyOf(VOLUME),
+    label: anyOf(VOLUME),
+    shape: withUnit('m?l|lit(?:er|re)s?|oz|gal|gallons?|cups|[GT]B|m?Ah'),
+  },
+  {
+    pages: ['contact', 'imprint', 'about'],
     asked: anyOf(PHONE),
     label: anyOf(String.raw`${PHONE} call\b`),
     shape:
       /\+\d[\d ().-]{7,18}\d|\(\d{2,5}\)[ .-]?\d[\d .-]{4,10}\d|\b\d{3}[ .-]\d{3}[ .-]\d{4}\b|\b0\d[\d /.-]{6,12}\d|(?:[Pp]hone|Tel)\D{1,4}\d{4}/,
     shapeIs: 'telling',
   },
-  { asked: anyOf(EMAIL), label: anyOf(`${EMAIL} contact`), shape: /\w@[\w-]{1,63}\.\w/, shapeIs: 'telling' },
   {
+    pages: ['contact', 'imprint', 'about'],
+    asked: anyOf(EMAIL),
+    label: anyOf(`${EMAIL} contact`),
+    shape: /\w@[\w-]{1,63}\.\w/,
+    shapeIs: 'telling',
+  },
+  {
+    pages: ['about'],
     asked: anyOf(`${FOUNDED} old(?:er|est) around_long`),
     label: anyOf(String.raw`${FOUNDED} since est\. seit depuis desde started began opened`),
     shape: YEAR,
     shapeIs: 'needed',
   },
   {
+    pages: ['contact', 'imprint', 'about'],
     asked: anyOf(String.raw`${PLACE} city town\b country based\b street postcode zip\b stadt ville ciudad город`),
     label: anyOf(String.raw`${PLACE} based_in offices?\b`),
     shape:
@@ -108,12 +125,14 @@ const KINDS: ValueKind[] = [
     ),
   },
   {
+    pages: ['specifications'],
     asked: anyOf(CODE),
     label: anyOf(String.raw`${CODE} id\b numero \p{L}{0,12}nummer cod(?:e|ice|igo)?\b kod\b код`),
     shape: /\b[A-Z]{0,6}\d[\dA-Z./-]{3,30}\b/,
     shapeIs: 'needed',
   },
   {
+    pages: ['specifications'],
     asked: anyOf(`${MATERIAL} made_(?:of|from)`),
     label: anyOf(`${MATERIAL} made_(?:of|from|with) constructed crafted`),
     shape:
@@ -135,9 +154,14 @@ const KINDS: ValueKind[] = [
     asked: anyOf('brand manufacturer maker marke hersteller'),
     label: anyOf('brand manufacturer made_by marke hersteller marque marca'),
   },
-  { asked: anyOf(STAFF), label: anyOf(`${STAFF} team_of people workers`) },
-  { asked: anyOf(WARRANTY), label: anyOf(WARRANTY), shape: withUnit('years?|months?|days?|jahre?|ans|años') },
-  { asked: anyOf(CHIEF), label: anyOf(`${CHIEF} led_by`) },
+  { pages: ['about', 'team', 'jobs'], asked: anyOf(STAFF), label: anyOf(`${STAFF} team_of people workers`) },
+  {
+    pages: ['specifications', 'help'],
+    asked: anyOf(WARRANTY),
+    label: anyOf(WARRANTY),
+    shape: withUnit('years?|months?|days?|jahre?|ans|años'),
+  },
+  { pages: ['team', 'about', 'imprint'], asked: anyOf(CHIEF), label: anyOf(`${CHIEF} led_by`) },
   DATE,
 ];
 

@@ -1,7 +1,7 @@
 import type { Fact } from '@footnote/text';
 import { type Block, isLink } from '../blocks.ts';
 import { ancestors, namesOf } from '../elements.ts';
-import { price } from '../figures.ts';
+import { currencySign, price } from '../figures.ts';
 import { joinLabels } from '../labels.ts';
 import type { Layout } from './zones.ts';
 
@@ -13,6 +13,7 @@ const stock =
 const rating = /(?<![\d.,])[1-5]([.,]\d\d?)? ?(out of 5|\/ ?5|stars)(?![\w/])|\brat(ings?|ed) ?:? ?[0-5][.,]\d/i;
 const codeLabel =
   /(?<!\p{L})((sku|mpn|upc|ean|isbn|gtin|asin)\b|(item|product|part|model|article|style|catalog(ue)?|stock) ?(no\b|number|code|id\b|#)|(model|item|ref|référence|referencia|code|código|codice|kód|kod|код|šifra)(?=[ \p{L}]{0,12}[.:#])|art(ikel)?[.-]* ?(nr|nummer)|артикул).{0,25}\d/iu;
+const makersCode = /model|\bpart\b|mpn|upc|\bean\b|isbn|gtin|manufactur|hersteller|fabricant/i;
 const codeName = /(?<![a-z])(sku|mpn)(?![a-z])|(product|item|article|part)[-_]?(code|number|no\b)/i;
 /** Amounts beside the price that are not the price. */
 const sideAmount =
@@ -72,7 +73,27 @@ export function readPriceBox(
   ].filter((part) => part !== undefined);
   const distinct = parts.filter((part, index) => !parts.slice(0, index).some((earlier) => earlier.includes(part)));
   const name = (title?.text ?? declaredName ?? '').slice(0, 160);
-  return distinct.length === 0 ? [] : [{ where: 'price box', text: [name, ...distinct].filter(Boolean).join('; ') }];
+  if (distinct.length === 0) return [];
+  const values = {
+    // A line with a percentage is the saving, and no rival price.
+    ...(main && (!other || other.text.includes('%')) && plainPrice(main.text, main === labelled)),
+    ...(code && plainCode(code.text)),
+  };
+  return [{ where: 'price box', text: [name, ...distinct].filter(Boolean).join('; '), values }];
+}
+
+/** A price that is one amount and nothing else. With other words it may be a rate, an instalment or a price before tax. */
+function plainPrice(text: string, isLabelled: boolean): Fact['values'] {
+  const rest = (isLabelled ? text.slice(text.indexOf(':') + 1) : text).replace(currencySign, '');
+  const [, amount] = (price.test(text) && /^[\s.]*(\d[\d.,' ]*\d|\d)(?:[.,][-–])?\s*$/.exec(rest)) || [];
+  return amount ? { price: amount } : {};
+}
+
+/** The shop's own number, as its customers see it. A maker's model or part number is another thing. */
+function plainCode(text: string): Fact['values'] {
+  const [, label = '', code] = /^(.*?)[\s:#|]*(?<![\p{L}\d])([A-Za-z]{0,8}[-_]?\d[\w./-]{2,30})$/u.exec(text) ?? [];
+  const isOwn = /(?:^|[\s:#|.])$/.test(text.slice(0, -(code?.length ?? 0))) && !/[:#|].*\p{L}/u.test(label);
+  return code && isOwn && !makersCode.test(label) ? { sku: code } : {};
 }
 
 /** Short lines, each with its label. */

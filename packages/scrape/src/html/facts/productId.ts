@@ -20,5 +20,7 @@ export function readProductId({ elements, meta }: HtmlTree, said: string): Fact[
   const [first] = inForms;
   const isUsual = inForms.filter((value) => value === first).length > inForms.length / 2;
   const id = [...inForms, ...inData].find((value) => inAddress.has(value)) ?? (isUsual ? first : undefined);
-  return id && !said.includes(id.toLowerCase()) ? [{ where: 'page data', text: `Product ID: ${id}` }] : [];
+  return id && !said.includes(id.toLowerCase())
+    ? [{ where: 'page data', text: `Product ID: ${id}`, values: { productId: id } }]
+    : [];
 }
