@@ -211,7 +211,7 @@ describe('fields', () => {
       { web },
     );
     expect(fields.founded).toEqual({ ...blank, citations: [1, 2], reason: 'sources_conflict' });
-    expect([finalAnswer, outcome]).toEqual(['Sources disagree: founded: 1998 [1], 2001 [2]', 'partial']);
+    expect([finalAnswer, outcome]).toEqual(['Sources disagree: founded: 1998 [1]; 2001 [2]', 'partial']);
   });
 
   const specs = [field('founded', 'integer'), field('chief_executive')];
