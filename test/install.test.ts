@@ -62,7 +62,9 @@ test(
     const [, url] = await server.prints(/listening at (\S+)\n/);
 
     const [, script] = /<script[^>]* src="([^"]+)"/.exec(await (await fetch(url)).text());
-    expect((await fetch(new URL(script, url))).headers.get('content-type')).toContain('javascript');
+    for (const path of [script, '/assets/swagger-ui/swagger-ui-bundle.js']) {
+      expect((await fetch(new URL(path, url))).headers.get('content-type')).toContain('javascript');
+    }
 
     writeFileSync(
       join(project, 'use.ts'),

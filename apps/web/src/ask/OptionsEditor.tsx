@@ -85,7 +85,7 @@ export function OptionsEditor({ options, onChange, note, startsOpen = false, chi
               <option value="high">High: whole pages</option>
             </select>
           </label>
-          <div class="spread whole">
+          <div class="ticks whole">
             {tick('search', 'Search the web')}
             {tick('report', 'Write a report')}
             {tick('fresh', 'Skip the caches')}

@@ -8,7 +8,7 @@ const OVERTAKEN = 'That can no longer be done, because the work has moved on. Th
 
 /** For the refusals whose own words are meant for a program or a terminal. */
 const byCode: Record<string, string> = {
-  store_unavailable: 'Footnote cannot use its database. Check that it is running and has disk space; nothing is lost.',
+  store_unavailable: 'Footnote cannot use its database. Check that it is running and has disk space.',
   queues_unavailable: 'Footnote cannot reach Redis, which holds its queues. Check that Redis is running.',
   other_source:
     'This was asked of another source (the web, or a folder) than the server now researches. Ask it again as new work.',

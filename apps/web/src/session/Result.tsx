@@ -63,10 +63,13 @@ function Standing({ session }: { session: SessionBrief }) {
       </Notice>
     );
   }
+  if (session.outcome !== 'partial') return null;
+  const cutShort = session.errors.findLast(({ stage }) => stage === 'llm');
+  if (!cutShort) return <Notice tone="warning">Only part of this was answered from the pages that were read.</Notice>;
   return (
-    session.outcome === 'partial' && (
-      <Notice tone="warning">Only part of this was answered from the pages that were read.</Notice>
-    )
+    <Notice tone="warning" title="The model answered only part of this.">
+      <Trouble reason={cutShort.message} />
+    </Notice>
   );
 }
 

@@ -34,7 +34,9 @@ export function withParams(href: string, params: Change): string {
 }
 
 function flush() {
-  if (unwritten) history.replaceState(history.state, '', withParams(`#${current.path}`, current.params));
+  // The address changes a moment before `hashchange` says so.
+  if (unwritten && read().path === current.path)
+    history.replaceState(history.state, '', withParams(`#${current.path}`, current.params));
   unwritten = false;
 }
 

@@ -19,6 +19,9 @@ export function Dialog({ kind, title, onClose, children }: DialogProps) {
     return () => element?.close();
   }, []);
 
+  /** By the time that a removed dialog reports its closing, another page may be shown. */
+  const closeUnlessRemoved = () => dialog.current && onClose();
+
   /** The second half of the double click that opened it does not count. */
   function closeFromOutside(event: MouseEvent) {
     if (!dialog.current || event.target !== dialog.current) return;
@@ -29,7 +32,13 @@ export function Dialog({ kind, title, onClose, children }: DialogProps) {
   }
 
   return (
-    <dialog ref={dialog} class={kind} aria-labelledby={titleId} onClose={onClose} onMouseDown={closeFromOutside}>
+    <dialog
+      ref={dialog}
+      class={kind}
+      aria-labelledby={titleId}
+      onClose={closeUnlessRemoved}
+      onMouseDown={closeFromOutside}
+    >
       <div class="dialog-head">
         <h2 id={titleId} dir="auto">
           {title}
