@@ -1,7 +1,9 @@
 // Every document here is made up.
 import { afterAll, describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
+import { PdfFile } from '../src/formats/pdf/pdfium.ts';
 import { inReadingOrder } from '../src/formats/pdf/rightToLeft.ts';
+import { surveyOf } from '../src/formats/pdf/survey.ts';
 import { createParser } from '../src/parser.ts';
 import { makePdf } from './support/files.ts';
 import { threadFile } from './support/site.ts';
@@ -163,6 +165,32 @@ describe('tables', () => {
     expect(await pageText(drawn(`${text}\n${rules.join('\n')}`))).toBe('Year | Tons\nFY23 | 12\nFY24 | 15\nTotal | 27');
   });
 
+  test('a table reads the same among pages of prose, which keep their order', async () => {
+    const rows = [
+      ['Year', 'Rye', 'Oats'],
+      ['FY23', '12', '7'],
+      ['FY24', '15', '9'],
+    ];
+    const cells = rows.map((cells) => cells.join(' | ')).join('\n');
+    const pages = [['The mill opened.'], table(rows), table(rows.slice(0, 2)), ['It grew.'], [], table(rows)];
+    const { text, pageStarts } = await parse('pdf', makePdf(pages));
+    expect(pageStarts.map((start, at) => text.slice(start, pageStarts[at + 1]).trim())).toEqual([
+      'The mill opened.',
+      cells,
+      'Year | Rye | Oats\nFY23 | 12 | 7',
+      'It grew.',
+      '',
+      cells,
+    ]);
+  });
+
+  test('digits that one command spreads over columns stay apart', async () => {
+    const line = (y, label, digits) => `BT /F1 11 Tf 0 Tc 50 ${y} Td (${label}) Tj 30 Tc 100 0 Td (${digits}) Tj ET`;
+    expect(await pageText(drawn(`${line(700, 'North', '412')}\n${line(686, 'South', '307')}`))).toBe(
+      'North | 4 | 1 | 2\nSouth | 3 | 0 | 7',
+    );
+  });
+
   test('dots that lead to a figure are a gap', async () => {
     expect(await pageText(['Rye flour .................... 12', 'Oat flour .................... 15'])).toBe(
       'Rye flour | 12\nOat flour | 15',
@@ -177,6 +205,25 @@ describe('tables', () => {
     ]);
     const page = cells.map(({ text, x, y }) => `BT /F1 11 Tf 0 1 -1 0 ${800 - y} ${x} Tm (${text}) Tj ET`).join('\n');
     expect(await pageText(drawn(page))).toBe('Region | 2023 | 2024\nNorth | 410 | 455\nExport |  | 180');
+  });
+});
+
+describe('ruled lines', () => {
+  const across = (y, x1, x2) => ({ x1, y1: y, x2, y2: y });
+  test.each([
+    ['drawn cell by cell are one', '50 692 m 90 692 l S 90 692 m 200 692 l S', [across(100, 50, 200)]],
+    ['follow the scale of their drawing', '2 0 0 2 10 0 cm 20 346 m 95 346 l S', [across(100, 50, 200)]],
+    ['are not white fills, clips or slants', '1 g 50 600 90 20 re f 0 0 612 792 re W n 0 0 m 50 50 l S', []],
+    [
+      'are not the edges of a fill within its like',
+      '.9 g 50 672 150 20 re f 55 675 140 12 re f',
+      [across(100, 50, 200), across(120, 50, 200)],
+    ],
+  ])('%s', async (_, commands, expected) => {
+    const pdf = await PdfFile.open(makePdf([drawn(commands)]));
+    const { rules } = pdf.withPage(1, surveyOf);
+    pdf.close();
+    expect(rules.filter(({ y1, y2 }) => y1 === y2)).toEqual(expected);
   });
 });
 
@@ -224,6 +271,24 @@ describe('figures and words', () => {
       { text: 'No', x: 266, y: 670 },
     ];
     expect((await pageText(page, { fields })).replaceAll(' |', '')).toMatch(/^Employees: 212\s+Certified: ☐ Yes ☒ No$/);
+  });
+
+  test('a page that is measured in another unit than the point reads the same', async () => {
+    const fields = ['/FT /Tx /T (staff) /V (212) /Rect [150 695 250 713]'];
+    const file = makePdf(
+      [
+        [
+          { text: 'Employees:', y: 700 },
+          { text: 'The mill is in Arle.', y: 600 },
+        ],
+      ],
+      { fields },
+    );
+    const doubled = Buffer.from(
+      file.toString('latin1').replace('/Type /Page /', '/Type /Page /UserUnit 2 /'),
+      'latin1',
+    );
+    expect((await textOf('pdf', doubled)).replace(' |', '')).toMatch(/^Employees: 212\s+The mill/);
   });
 
   test('pages past the thousandth are read', async () => {

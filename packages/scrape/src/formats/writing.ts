@@ -4,10 +4,13 @@ import { Failure } from '@footnote/contract';
 export const ticked = '☒';
 export const unticked = '☐';
 
+/** White space other than a single space. Replacing each of those too is several times as slow. */
+const oddSpace = /(?:[^\S ]|\p{Cc}| (?=[\s\p{Cc}]))[\s\p{Cc}]*/gu;
+
 export function oneLine(text: string): string {
   return text
     .replace(/[\u00ad\u200b\ufeff]/g, '')
-    .replace(/[\s\p{Cc}]+/gu, ' ')
+    .replace(oddSpace, ' ')
     .trim();
 }
 

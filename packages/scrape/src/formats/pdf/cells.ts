@@ -4,11 +4,17 @@ export interface Cell extends Box {
   text: string;
   runs: Run[];
   /** It marks its line as a row of its own, as a figure does. Other lines may be headers or wrapped text. */
-  isValue?: boolean;
+  isValue: boolean;
 }
 
 export type Line = Cell[];
 
+/** What `flat` does, several times as fast. */
+export const joinedLines = (lines: Line[]): Cell[] => {
+  const cells: Cell[] = [];
+  for (const line of lines) for (const cell of line) cells.push(cell);
+  return cells;
+};
 export const levelOf = (line: Line) => median(line.map(middleOf));
 export const heightOf = (line: Line) => median(line.map(({ height }) => height));
 export const valuesOf = (line: Line) => line.slice(1).filter(({ isValue }) => isValue);
@@ -27,7 +33,15 @@ export function cellsOf(line: Run[]): Line {
       cell.width = rightOf(run) - cell.x;
       cell.runs.push(run);
     } else {
-      cells.push({ x: run.x, y: run.y, width: run.width, height: run.height, text: run.text, runs: [run] });
+      cells.push({
+        x: run.x,
+        y: run.y,
+        width: run.width,
+        height: run.height,
+        text: run.text,
+        runs: [run],
+        isValue: false,
+      });
     }
   }
   return cells;
@@ -47,7 +61,7 @@ export function columnsOf(lines: Line[]): Box[] {
 }
 
 export function cellsIn(column: Box, lines: Line[]): Cell[] {
-  return lines.flatMap((line) => line.filter((cell) => overlapOf(cell, column) > 0));
+  return joinedLines(lines).filter((cell) => overlapOf(cell, column) > 0);
 }
 
 /** A column with nothing under its header is a column still, or the header would label its neighbour's figures. */

@@ -6,6 +6,7 @@ import {
   cellsOf,
   columnsOf,
   heightOf,
+  joinedLines,
   type Line,
   levelOf,
   nearestOf,
@@ -50,9 +51,11 @@ const isTerse = ({ text }: Cell) => text.length < 30;
 /** Figures are the surest sign of a table, so those tables are found first. */
 export function findTables({ runs, rules }: PdfPage): AlignedTable[] {
   const tables: AlignedTable[] = [];
-  let cells = linesOf(runs).flatMap(cellsOf);
+  let cells = joinedLines(linesOf(runs).map(cellsOf));
   for (const findValues of [figuresIn, wordValuesIn]) {
+    // A row has a label and a value.
     const lines = linesOf(cells);
+    if (lines.every(({ length }) => length < 2)) break;
     const values = new Set(findValues(lines));
     for (const cell of cells) cell.isValue = values.has(cell);
     for (const stack of stacksOf(lines)) {
@@ -67,7 +70,7 @@ export function findTables({ runs, rules }: PdfPage): AlignedTable[] {
 }
 
 function figuresIn(lines: Line[]): Cell[] {
-  return lines.flat().filter(({ text }) => isFigure(text));
+  return joinedLines(lines).filter(({ text }) => isFigure(text));
 }
 
 /** The cells of lines that have a short label, and line up with the next such line. Columns of prose seldom do. */
@@ -94,6 +97,14 @@ interface Stack {
   /** Of the last line that it passed, with values or without. */
   level: number;
   misses: number;
+  foot: Foot;
+}
+
+/** A stack's last three lines, which the next must fit. */
+interface Foot {
+  box: Box;
+  values: Cell[];
+  size: number;
 }
 
 /** Groups the lines that have values one under another, the largest group first. */
@@ -105,11 +116,14 @@ function stacksOf(lines: Line[]): Line[][] {
     const values = valuesOf(line);
     let own = open.find((stack) => cellsUnder(stack, line).some((cell) => values.includes(cell)));
     if (!own && values.length > 0) {
-      own = { lines: [], level: 0, misses: 0 };
+      own = { lines: [], level: 0, misses: 0, foot: footOf([]) };
       open.push(own);
       stacks.push(own);
     }
-    own?.lines.push(line);
+    if (own) {
+      own.lines.push(line);
+      own.foot = footOf(own.lines);
+    }
     for (const stack of open.filter((stack) => cellsUnder(stack, line).length > 0)) {
       stack.level = levelOf(line);
       stack.misses = stack === own ? 0 : stack.misses + 1;
@@ -118,23 +132,27 @@ function stacksOf(lines: Line[]): Line[][] {
   return stacks.map(({ lines }) => lines).sort((a, b) => b.flat().length - a.flat().length);
 }
 
-function cellsUnder({ lines }: Stack, line: Line): Line {
+function footOf(lines: Line[]): Foot {
   const last = lines.slice(-3);
-  const [box, size] = [boxAround(last.flat()), heightOf(last.flatMap(valuesOf))];
+  const values = joinedLines(last.map(valuesOf));
+  return { box: boxAround(joinedLines(last)), values, size: heightOf(values) };
+}
+
+function cellsUnder({ foot: { box, size } }: Stack, line: Line): Line {
   const hasLabelInLine = Math.abs((line[0]?.x ?? 0) - box.x) < 1;
   return line.filter((cell) => (hasLabelInLine || overlapOf(cell, box) > 0) && cell.height > 0.75 * size);
 }
 
 /** A table ends at a wide gap, at prose across it, or at another's header. */
 function ends(stack: Stack, line: Line): boolean {
-  const values = stack.lines.slice(-3).flatMap(valuesOf);
-  const gap = (levelOf(line) - stack.level) / heightOf(values);
+  const { box, values, size } = stack.foot;
+  const gap = (levelOf(line) - stack.level) / size;
   if (gap > MAX_LINE_GAP || stack.misses > MAX_LINES_WITHOUT_VALUES) return true;
   const cells = cellsUnder(stack, line);
   const [first] = cells;
   if (!first || cells.some(({ isValue }) => isValue)) return false;
   const covered = (cell: Cell) => values.filter((value) => overlapOf(value, cell) > 0).length;
-  const startsAtEdge = first.x < boxAround(stack.lines.slice(-3).flat()).x + 2 * first.height;
+  const startsAtEdge = first.x < box.x + 2 * first.height;
   if (!isTerse(first) && startsAtEdge && covered(first) >= values.length / 2) return true;
   return gap > 2 && cells.filter(covered).length > 1;
 }

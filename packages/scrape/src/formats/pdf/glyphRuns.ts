@@ -1,6 +1,7 @@
 // LiteParse's own runs flatten 10⁶ to 106, fuse close columns, and garble turned or right-to-left text.
 // The runs of a page that may have any of these are made here, from its glyphs.
 import { oneLine, superscript } from '../writing.ts';
+import type { Font, Glyph } from './glyphs.ts';
 import {
   type Box,
   bottomOf,
@@ -13,8 +14,10 @@ import {
   type Rule,
   type Run,
   rightOf,
+  turning,
+  xAfter,
+  yAfter,
 } from './page.ts';
-import { type Font, type Glyph, type Point, turned } from './pdfium.ts';
 import { inReadingOrder, rightToLeft } from './rightToLeft.ts';
 
 // All in ems.
@@ -48,17 +51,18 @@ export function needsGlyphs({ runs, width }: PdfPage): boolean {
 
 /** The page with runs made from its glyphs, and turned so that most of them are level. */
 export function withGlyphRuns(page: PdfPage, glyphs: Glyph[]): PdfPage {
-  const byAngle = new Map<number, Glyph[]>();
-  for (const glyph of glyphs) {
-    if (!byAngle.get(glyph.font.angle)?.push(glyph)) byAngle.set(glyph.font.angle, [glyph]);
-  }
-  const [main, ...others] = [...byAngle]
-    .sort((a, b) => b[1].length - a[1].length)
+  const byAngle = groupedByAngle(glyphs);
+  const [main, ...others] = byAngle
+    .sort((a, b) => lengthOf(b[1]) - lengthOf(a[1]))
     .map(([angle, glyphs]) => ({ angle, words: wordsOf(withoutLeaders(withoutOverprint(glyphs))) }));
   if (!main) return page;
 
   const frame = turnedBox({ x: 0, y: 0, width: page.width, height: page.height }, main.angle);
-  const placed = <Place extends Point>(at: Place) => Object.assign(at, { x: at.x - frame.x, y: at.y - frame.y });
+  const placed = <Place extends Box>(at: Place) => {
+    at.x -= frame.x;
+    at.y -= frame.y;
+    return at;
+  };
   const rules = page.rules.map(({ x1, y1, x2, y2 }) => {
     const box = placed(turnedBox({ x: x1, y: y1, width: x2 - x1, height: y2 - y1 }, main.angle));
     return { x1: box.x, y1: box.y, x2: rightOf(box), y2: bottomOf(box) };
@@ -79,9 +83,22 @@ export function withGlyphRuns(page: PdfPage, glyphs: Glyph[]): PdfPage {
   return { ...page, width: frame.width, height: frame.height, runs, rules, asides };
 }
 
+function groupedByAngle(glyphs: Glyph[]): [angle: number, glyphs: Glyph[]][] {
+  const groups = new Map<number, Glyph[]>();
+  for (const glyph of glyphs) {
+    if (!groups.get(glyph.font.angle)?.push(glyph)) groups.set(glyph.font.angle, [glyph]);
+  }
+  return [...groups];
+}
+
+function lengthOf(glyphs: Glyph[]): number {
+  return glyphs.reduce((length, { char }) => length + char.length, 0);
+}
+
 function turnedBox(box: Box, angle: number): Box {
+  const turn = turning(angle);
   const corners = [box, { x: rightOf(box), y: bottomOf(box) }];
-  return boxAround(corners.map(({ x, y }) => ({ ...turned({ x, y }, angle), width: 0, height: 0 })));
+  return boxAround(corners.map(({ x, y }) => ({ x: xAfter(turn, x, y), y: yAfter(turn, x, y), width: 0, height: 0 })));
 }
 
 /** Some programs make text bold by printing it again, a hair to the side. */
@@ -113,9 +130,10 @@ function isCopy(glyph: Glyph, other: Glyph, near: number): boolean {
 
 /** The dots that lead from a label to its figure are a gap between cells. */
 function withoutLeaders(glyphs: Glyph[]): Glyph[] {
-  const shapes = glyphs.map(({ char }) => (char === '.' || char === ' ' ? char : 'x')).join('');
+  let shapes = '';
+  for (const { char } of glyphs) shapes += char === '.' || char === ' ' ? char : 'x';
   const blanked = shapes.replace(/(?: ?\.){5,}/g, (leader) => '_'.repeat(leader.length));
-  return glyphs.filter((_, at) => blanked[at] !== '_');
+  return blanked === shapes ? glyphs : glyphs.filter((_, at) => blanked[at] !== '_');
 }
 
 const isRightToLeft = (char: string) => char >= '\u0590' && rightToLeft.test(char);
@@ -134,7 +152,8 @@ function wordsOf(glyphs: Glyph[]): Word[] {
       last = undefined;
       continue;
     }
-    const [y, height] = [baseline - ASCENT * font.size, LINE_HEIGHT * font.size];
+    const y = baseline - ASCENT * font.size;
+    const height = LINE_HEIGHT * font.size;
     const rise = word ? (word.y + ASCENT * word.font.size - baseline) / Math.max(word.font.size, font.size) : 0;
     const isNext = last !== undefined && gap > -0.5 && gap < (glyph.startsWord ? NARROWEST_SPACE : WIDEST_SPACE);
     const isLigature = last?.font === font && last.left === left && last.baseline === baseline;
@@ -164,51 +183,61 @@ function wordsOf(glyphs: Glyph[]): Word[] {
 /** In a font of one width, a space is as wide as a letter. Digits have one width in any font, so they do not tell. */
 function isTypewriterSpace(before: Word, word: Word): boolean {
   const gap = word.x - rightOf(before);
-  const fits = ({ width, glyphs }: Word) => Math.abs(width / glyphs.length - gap) < 0.04 * gap;
+  const fits = ({ width, glyphs }: Word) => Math.abs(width / glyphs.join('').length - gap) < 0.04 * gap;
   return fits(before) && fits(word) && /\p{L}/u.test([...before.glyphs, ...word.glyphs].join(''));
+}
+
+const isNear = (gap: number, other = -1) => Math.abs(other - gap) < 0.08 * gap + 0.03;
+
+/** Justified prose stretches all of a line's spaces alike. `gaps[at]` comes before `line[at]`. */
+function isStretched(line: Word[], gaps: number[], at: number): boolean {
+  const gap = gaps[at] ?? 0;
+  if (gap <= 0.2 || gap >= WIDEST_JUSTIFIED_SPACE || !isNear(gap, gaps[at + 1]) || !isNear(gap, gaps[at + 2]))
+    return false;
+  const words = line.slice(Math.max(at - 1, 0), at + 3);
+  if (gap < 1 && words.slice(0, 3).every(({ space }) => space > 0)) return true;
+  return words.filter(({ glyphs }) => /^\p{Ll}+[.,]?$/u.test(glyphs.join(''))).length >= 2;
 }
 
 /** Joins the words of a line wherever no more than a space is between them. */
 function runsOf(line: Word[], rules: Rule[]): Run[] {
-  const gaps = line.map((word, at) => (word.x - rightOf(line[at - 1] ?? word)) / word.font.size);
-  const isEven = (from: number, gap: number) => {
-    const words = line.slice(Math.max(from - 1, 0), from + 3);
-    const even = [0, 1, 2].every((step) => Math.abs((gaps[from + step] ?? -1) - gap) < 0.08 * gap + 0.03);
-    if (!even) return false;
-    if (gap < 1 && words.slice(0, 3).every(({ space }) => space > 0)) return true;
-    return words.filter(({ glyphs }) => /^\p{Ll}+[.,]?$/u.test(glyphs.join(''))).length >= 2;
-  };
-  // Justified prose stretches all of a line's spaces alike.
-  const stretched = gaps.filter((gap, at) => gap > 0.2 && gap < WIDEST_JUSTIFIED_SPACE && isEven(at, gap));
-
-  const groups: { words: Word[]; glyphs: string[] }[] = [];
-  for (const [at, word] of line.entries()) {
-    const [group, before, gap = 0] = [groups.at(-1), line[at - 1], gaps[at]];
-    const widest = Math.max(WIDEST_SPACE, (before?.space ?? 0) / word.font.size + 0.1);
-    const isSpace =
-      gap < widest ||
-      (before && isTypewriterSpace(before, word)) ||
-      stretched.some((other) => Math.abs(other - gap) < 0.08 * gap + 0.03);
+  const gaps = line.map((word, at) => gapBefore(word, at > 0 ? line[at - 1] : word));
+  let stretched: number[] | undefined;
+  const isJoined = (before: Word, word: Word) => {
+    const gap = gapBefore(word, before);
     // Text that runs on under the next cell is not one with it.
-    if (
-      group &&
-      isSpace &&
-      gap > -0.5 &&
-      !(gap > 0.2 && isParted(rules, middleOf(word), word.x - gap * word.font.size, word.x))
-    ) {
-      group.words.push(word);
-      group.glyphs.push(...(gap > NARROWEST_SPACE || (before?.space && gap > 0.05) ? [' '] : []), ...word.glyphs);
-    } else {
-      groups.push({ words: [word], glyphs: [...word.glyphs] });
-    }
+    if (!(gap > -0.5) || (gap > 0.2 && isParted(rules, middleOf(word), rightOf(before), word.x))) return false;
+    if (gap < Math.max(WIDEST_SPACE, before.space / word.font.size + 0.1) || isTypewriterSpace(before, word))
+      return true;
+    stretched ??= gaps.filter((_, at) => isStretched(line, gaps, at));
+    return stretched.some((other) => isNear(gap, other));
+  };
+  const groups: Word[][] = [];
+  let before: Word | undefined;
+  for (const word of line) {
+    if (before && isJoined(before, word)) groups.at(-1)?.push(word);
+    else groups.push([word]);
+    before = word;
   }
-  return groups.flatMap(({ words, glyphs }) => {
-    const { font, y, height } = words.reduce((widest, word) => (word.width > widest.width ? word : widest));
-    const text = oneLine(inReadingOrder(glyphs).replace(/\u00ad$/, '-'));
-    const { x, width } = boxAround(words);
-    const fontWeight = font.weight > 0 ? font.weight : undefined;
-    return /^(\.\.+)?$/.test(text)
-      ? []
-      : { text, x, y, width, height, fontName: font.name, fontSize: font.size, fontWeight };
-  });
+  return groups.map(runOf).filter(({ text }) => !/^(\.\.+)?$/.test(text));
+}
+
+/** In ems. */
+function gapBefore(word: Word, before = word): number {
+  return (word.x - rightOf(before)) / word.font.size;
+}
+
+function runOf(words: Word[]): Run {
+  const glyphs: string[] = [];
+  let before: Word | undefined;
+  for (const word of words) {
+    if (before && gapBefore(word, before) > (before.space ? 0.05 : NARROWEST_SPACE)) glyphs.push(' ');
+    for (const glyph of word.glyphs) glyphs.push(glyph);
+    before = word;
+  }
+  const { font, y, height } = words.reduce((widest, word) => (word.width > widest.width ? word : widest));
+  const text = oneLine(inReadingOrder(glyphs).replace(/\u00ad$/, '-'));
+  const { x, width } = boxAround(words);
+  const fontWeight = font.weight > 0 ? font.weight : undefined;
+  return { text, x, y, width, height, fontName: font.name, fontSize: font.size, fontWeight };
 }

@@ -7,7 +7,7 @@ const usualCompound =
 const address = /[@/_\d]|\p{L}\.\p{L}/u;
 
 export function holdHyphen(run: Run): Run {
-  return /\S[-‐\u00ad]$/.test(run.text) ? { ...run, text: run.text.slice(0, -1) + HELD } : run;
+  return /\S[-‐\u00ad]$/.test(run.text.slice(-2)) ? { ...run, text: run.text.slice(0, -1) + HELD } : run;
 }
 
 /** Makes a function that joins the words which `holdHyphen` marked. `texts` is the whole document. */

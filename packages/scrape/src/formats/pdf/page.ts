@@ -28,6 +28,30 @@ export interface PdfPage {
   asides: string[];
 }
 
+/** As a PDF writes it: x becomes ax + cy + e, and y becomes bx + dy + f. */
+export type Matrix = Record<'a' | 'b' | 'c' | 'd' | 'e' | 'f', number>;
+
+export const xAfter = (matrix: Matrix, x: number, y: number) => matrix.a * x + matrix.c * y + matrix.e;
+export const yAfter = (matrix: Matrix, x: number, y: number) => matrix.b * x + matrix.d * y + matrix.f;
+
+/** The matrix that does one and then the other. */
+export function chained({ a, b, c, d, e, f }: Matrix, then: Matrix): Matrix {
+  return {
+    a: then.a * a + then.c * b,
+    b: then.b * a + then.d * b,
+    c: then.a * c + then.c * d,
+    d: then.b * c + then.d * d,
+    e: xAfter(then, e, f),
+    f: yAfter(then, e, f),
+  };
+}
+
+/** Gives places as seen by someone who reads along `angle`, in degrees clockwise. */
+export function turning(angle: number): Matrix {
+  const [cos, sin] = [Math.cos((angle * Math.PI) / 180), Math.sin((angle * Math.PI) / 180)];
+  return { a: cos, b: -sin, c: sin, d: cos, e: 0, f: 0 };
+}
+
 export const rightOf = ({ x, width }: Box) => x + width;
 export const bottomOf = ({ y, height }: Box) => y + height;
 export const middleOf = ({ y, height }: Box) => y + height / 2;
@@ -39,32 +63,44 @@ export function overlapOf(a: Box, b: Box): number {
 }
 
 export function holds(box: Box, other: Box): boolean {
-  const [x, y] = [centreOf(other), middleOf(other)];
+  const x = centreOf(other);
+  const y = middleOf(other);
   return x >= box.x && x <= rightOf(box) && y >= box.y && y <= bottomOf(box);
 }
 
 export function boxAround(boxes: Box[]): Box {
-  let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
-  for (const box of boxes) {
-    left = Math.min(left, box.x);
-    top = Math.min(top, box.y);
-    right = Math.max(right, rightOf(box));
-    bottom = Math.max(bottom, bottomOf(box));
+  let left = Infinity;
+  let top = Infinity;
+  let right = -Infinity;
+  let bottom = -Infinity;
+  for (const { x, y, width, height } of boxes) {
+    left = Math.min(left, x);
+    top = Math.min(top, y);
+    right = Math.max(right, x + width);
+    bottom = Math.max(bottom, y + height);
   }
   return { x: left, y: top, width: right - left, height: bottom - top };
 }
 
 /** Groups boxes into lines, from the top, each from the left. */
 export function linesOf<Item extends Box>(items: Item[]): Item[][] {
-  const lines: Item[][] = [];
-  for (const item of items.toSorted((a, b) => middleOf(a) - middleOf(b))) {
-    const line = lines.at(-1) ?? [];
-    const isWithin = (other: Box | undefined, share: number) =>
-      other !== undefined && middleOf(item) - middleOf(other) <= share * Math.min(item.height, other.height);
-    if (isWithin(line.at(-1), 0.3) && isWithin(line[0], 0.7)) line.push(item);
-    else lines.push([item]);
+  const places = items.map((item) => ({ item, x: item.x, middle: middleOf(item), height: item.height }));
+  const lines: (typeof places)[] = [];
+  let line: typeof places = [];
+  for (const place of places.sort((a, b) => a.middle - b.middle)) {
+    if (isWithin(place, line.at(-1), 0.3) && isWithin(place, line.at(0), 0.7)) line.push(place);
+    else {
+      line = [place];
+      lines.push(line);
+    }
   }
-  return lines.map((line) => line.sort((a, b) => a.x - b.x));
+  return lines.map((line) => line.sort((a, b) => a.x - b.x).map(({ item }) => item));
+}
+
+type Level = Record<'middle' | 'height', number>;
+
+function isWithin(one: Level, above: Level | undefined, share: number): boolean {
+  return above !== undefined && one.middle - above.middle <= share * Math.min(one.height, above.height);
 }
 
 export function median(values: number[]): number {
@@ -73,7 +109,8 @@ export function median(values: number[]): number {
 
 /** Whether a vertical rule stands between two places on a line. */
 export function isParted(rules: Rule[], level: number, from: number, to: number): boolean {
-  const [left, right] = [Math.min(from, to), Math.max(from, to)];
+  const left = Math.min(from, to);
+  const right = Math.max(from, to);
   return rules.some(({ x1, x2, y1, y2 }) => x2 - x1 < 1 && x1 > left && x1 < right && y1 < level && y2 > level);
 }
 

@@ -51,7 +51,7 @@ function blockOf(block: LayoutBlock, runs: Run[]): Block {
   const own = kind === 'heading' ? lines.map(lineText).join(' ') : joinLines(lines);
   const unmarked =
     kind === 'list_item' && block.marker && own.startsWith(block.marker) ? own.slice(block.marker.length) : own;
-  const isSame = withoutSigns(unmarked).length === withoutSigns(block.text ?? '').length;
+  const isSame = unmarked === block.text || withoutSigns(unmarked).length === withoutSigns(block.text ?? '').length;
   const theirs = own.includes('*') ? block.text : block.text?.replaceAll('*', '');
   return { kind, marker, text: isSame ? unmarked.trim() : oneLine(theirs ?? ''), box };
 }
@@ -156,6 +156,14 @@ function runsOn(last: Block, block: Block): boolean {
 
 /** The lines with a figure or word that the layout lost, as it may in what it takes for a table. */
 function droppedLines({ runs }: PdfPage, text: string): string[] {
+  let cursor = 0;
+  // Nearly every run is there just as it is, a little after the one before it.
+  const doubtful = runs.filter((run) => {
+    const at = text.indexOf(run.text, cursor);
+    cursor = at >= 0 ? at : text.indexOf(run.text);
+    return cursor < 0;
+  });
+  if (doubtful.length === 0) return [];
   const kept = text.replace(/\s/g, '');
   let from = 0;
   const isKept = (word: string) => {
@@ -166,7 +174,7 @@ function droppedLines({ runs }: PdfPage, text: string): string[] {
   };
   const isLost = (run: string) =>
     !isKept(run.replace(/\s/g, '')) && !(run.match(/[\p{L}\d]{2,}|\d/gu) ?? []).every(isKept);
-  const lost = new Set(runs.filter((run) => isLost(run.text)));
+  const lost = new Set(doubtful.filter((run) => isLost(run.text)));
   if (lost.size === 0) return [];
   return linesOf(runs)
     .filter((line) => line.some((run) => lost.has(run)))

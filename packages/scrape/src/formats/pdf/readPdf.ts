@@ -1,13 +1,15 @@
 import { Failure } from '@footnote/contract';
 import type { Document } from '@footnote/research/ports';
-import type { FormField, ParsedPage } from '@llamaindex/liteparse';
+import type { FormField, ParsedPage, ParseResult } from '@llamaindex/liteparse';
 import { firstHeading, joinPages, loadNative, oneLine, ticked, unticked } from '../writing.ts';
 import { needsGlyphs, withGlyphRuns } from './glyphRuns.ts';
+import { glyphsOf } from './glyphs.ts';
 import { holdHyphen, hyphenJoiner } from './hyphens.ts';
 import { layOut } from './layOut.ts';
-import { holds, middleOf, type PdfPage, type Run, rightOf } from './page.ts';
+import { type Box, holds, middleOf, type PdfPage, type Run, rightOf } from './page.ts';
 import { PdfFile } from './pdfium.ts';
 import { isMostlyRightToLeft } from './rightToLeft.ts';
+import { surveyOf } from './survey.ts';
 
 const settings = {
   ocrEnabled: false,
@@ -26,6 +28,13 @@ const noTitle =
   /^(untitled.*|\(anonymous\)|about:blank|(Microsoft \w+ - .*|\S+)\.(docx?|xlsx?|pptx?|html?|indd|dvi|pdf))$/i;
 const PASSWORD_FIELD = 1 << 13;
 const FIELD_TEXT_SIZE = 10;
+/** Bounds what LiteParse holds at a time. Each call copies the file. */
+const PAGES_PER_CALL = 500;
+
+interface Unread {
+  page: PdfPage;
+  isIntricate: boolean;
+}
 
 export async function readPdf(file: Uint8Array): Promise<Document> {
   // LiteParse hands anything that does not start as a PDF to another program, to convert it.
@@ -35,11 +44,9 @@ export async function readPdf(file: Uint8Array): Promise<Document> {
   const { LiteParse } = await loadNative('@llamaindex/liteparse', import('@llamaindex/liteparse'));
   const pdf = await PdfFile.open(bytes);
   try {
-    const extractor = new LiteParse({ ...settings, extractVectorGraphics: true, extractFormFields: true });
-    const pages: PdfPage[] = [];
-    for await (const { result } of extractor.parseBatches(bytes, { batchSize: 100 })) {
-      for (const page of result.pages) pages.push(pageOf(page, pdf));
-    }
+    const extract = (numbers: number[]) =>
+      new LiteParse({ ...settings, extractFormFields: true, targetPages: numbers.join() }).parse(bytes);
+    const pages = await pagesOf(pdf, extract);
     const texts = layOut(pages, new LiteParse({ ...settings, extractBlocks: true }));
     const { text, pageStarts } = joinPages(texts.map(hyphenJoiner(texts)));
     // A scan may still have its page numbers stamped on as text.
@@ -56,20 +63,56 @@ export async function readPdf(file: Uint8Array): Promise<Document> {
   }
 }
 
-function pageOf(parsed: ParsedPage, pdf: PdfFile): PdfPage {
-  const { pageNum: number, width, height, textItems, formFields = [], vectorGraphics } = parsed;
-  const rules = (vectorGraphics?.lines ?? []).map(({ x1, y1, x2, y2 }) => ({
-    x1: Math.min(x1, x2),
-    y1: Math.min(y1, y2),
-    x2: Math.max(x1, x2),
-    y2: Math.max(y1, y2),
+/** A page whose drawing shows that it needs its glyphs is read once, from them. LiteParse extracts the others. */
+async function pagesOf(pdf: PdfFile, extract: (numbers: number[]) => Promise<ParseResult>): Promise<PdfPage[]> {
+  const pages: PdfPage[] = [];
+  const unread = new Map<number, Unread>();
+  let wasDrawn = false;
+  for (let number = 1; number <= pdf.pageCount; number++) {
+    pdf.withPage(number, (handle) => {
+      const { rules, isIntricate, hasFormFields } = surveyOf(handle);
+      const page = { number, width: handle.width, height: handle.height, runs: [], rules, asides: [] };
+      const drawn = (isIntricate || wasDrawn) && !hasFormFields ? withGlyphRuns(page, glyphsOf(handle)) : null;
+      // Pages that need their glyphs come in series.
+      wasDrawn = drawn !== null && (isIntricate || needsGlyphs(drawn));
+      if (drawn && wasDrawn) pages.push(drawn);
+      else unread.set(number, { page, isIntricate });
+    });
+  }
+  const numbers = [...unread.keys()];
+  for (let from = 0; from < numbers.length; from += PAGES_PER_CALL) {
+    for (const parsed of (await extract(numbers.slice(from, from + PAGES_PER_CALL))).pages) {
+      const surveyed = unread.get(parsed.pageNum);
+      if (surveyed) pages.push(extractedPage(surveyed, parsed, pdf));
+    }
+  }
+  return pages.sort((a, b) => a.number - b.number).map(readyForLayout);
+}
+
+function extractedPage({ page: blank, isIntricate }: Unread, parsed: ParsedPage, pdf: PdfFile): PdfPage {
+  // A page may name a unit other than the point. LiteParse applies it, and PDFium does not.
+  const scale = blank.width / parsed.width;
+  const runs = parsed.textItems.map((run) => scaled(run, scale));
+  const formFields = (parsed.formFields ?? []).map((field) => ({
+    ...field,
+    rect: field.rect && scaled(field.rect, scale),
   }));
-  let page: PdfPage = { number, width, height, runs: textItems, rules, asides: [] };
-  const hasDigits = textItems.some(({ text }) => /\d/.test(text));
-  if (formFields.length > 0 || needsGlyphs(page) || (hasDigits && pdf.hasRaisedText(number)))
-    page = withGlyphRuns(page, pdf.glyphs(number, width, height));
-  page.runs = withFields(page.runs, formFields).map(holdHyphen);
-  return isMostlyRightToLeft(page.runs.map(({ text }) => text).join('')) ? mirrored(page) : page;
+  let page: PdfPage = { ...blank, runs };
+  if (isIntricate || formFields.length > 0 || needsGlyphs(page))
+    page = withGlyphRuns(page, pdf.withPage(page.number, glyphsOf));
+  return { ...page, runs: withFields(page.runs, formFields) };
+}
+
+function scaled<Place extends Box & { fontSize?: number }>(place: Place, scale: number): Place {
+  if (Math.abs(scale - 1) < 0.001) return place;
+  const { x, y, width, height, fontSize } = place;
+  const box = { x: x * scale, y: y * scale, width: width * scale, height: height * scale };
+  return { ...place, ...box, fontSize: fontSize && fontSize * scale };
+}
+
+function readyForLayout(page: PdfPage): PdfPage {
+  const held = { ...page, runs: page.runs.map(holdHyphen) };
+  return isMostlyRightToLeft(page.runs.map(({ text }) => text).join('')) ? mirrored(held) : held;
 }
 
 /** Writes each form field's value where the field stands. */

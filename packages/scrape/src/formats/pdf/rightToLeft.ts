@@ -1,4 +1,4 @@
-export const rightToLeft = /(?=[\p{L}\p{M}])[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/u;
+export const rightToLeft = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc](?<=[\p{L}\p{M}])/u;
 const allRightToLeft = new RegExp(rightToLeft, 'gu');
 
 export function isMostlyRightToLeft(text: string): boolean {
