@@ -31,15 +31,22 @@ export interface RowQuestion {
 /** Literal text, or the column whose cell goes there. */
 type Part = string | Column;
 
-/** An escaped brace, `{{column}}` as mail-merge tools write it, or `{column}`. */
-const TOKEN = /\\([{}])|\{\{([^{}]*)\}\}|\{([^{}]*)\}/g;
+/** An escaped brace, `{{column}}` as mail-merge tools write it, or `{column}`, whose own braces are escaped. */
+const TOKEN = /\\([{}])|\{\{([^{}]*)\}\}|\{((?:\\[{}]|[^{}])*)\}/g;
+
+const unescaped = (name: string) => name.replace(/\\([{}])/g, '$1');
 
 /** What a spreadsheet shows where a formula gave no value. */
 const FORMULA_ERROR = /^#(N\/A|REF!|VALUE!|NAME\?|DIV\/0!|NUM!|NULL!)$/;
 
+/** What stands for a column in a template, on one line. */
+export function placeholderFor(column: string): string {
+  return `{${column.replace(/\s+/g, ' ').replace(/[{}]/g, '\\$&').replace(/\\$/, '\\ ')}}`;
+}
+
 /** The column names that a template asks for, as typed. */
 export function placeholdersOf(template: string): string[] {
-  return [...template.matchAll(TOKEN)].flatMap(([, , doubled, single]) => doubled ?? single ?? []);
+  return [...template.matchAll(TOKEN)].flatMap(([, , doubled, single]) => doubled ?? single ?? []).map(unescaped);
 }
 
 export function isQuestionHeader(header: string): boolean {
@@ -124,7 +131,9 @@ function parseTemplate(template: string, columns: Column[], site: Column | undef
   for (const match of template.matchAll(TOKEN)) {
     const [token, brace, doubled, single] = match;
     parts.push(template.slice(end, match.index));
-    parts.push(brace ?? namedColumn(columns, doubled ?? single ?? '', `The template's placeholder ${token}`));
+    parts.push(
+      brace ?? namedColumn(columns, unescaped(doubled ?? single ?? ''), `The template's placeholder ${token}`),
+    );
     end = match.index + token.length;
   }
   parts.push(template.slice(end));

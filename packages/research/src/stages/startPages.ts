@@ -29,7 +29,7 @@ export type StartPage = { url: string; page: Page } | Miss;
 export async function readStartPage(typed: string, loader: PageLoader): Promise<StartPage> {
   const misses: Miss[] = [];
   for (const url of spellingsOf(typed)) {
-    await loader.take([url], 1);
+    await loader.takeAll([url]);
     const page = loader.pagesAt([url]).get(url);
     if (page && !isParked(page)) return { url, page };
     if (page) return { url, failure: parked(url) };
