@@ -103,11 +103,10 @@ function extractedPage({ page: blank, isIntricate }: Unread, parsed: ParsedPage,
   return { ...page, runs: withFields(page.runs, formFields) };
 }
 
-function scaled<Place extends Box & { fontSize?: number }>(place: Place, scale: number): Place {
+function scaled<Place extends Box>(place: Place, scale: number): Place {
   if (Math.abs(scale - 1) < 0.001) return place;
-  const { x, y, width, height, fontSize } = place;
-  const box = { x: x * scale, y: y * scale, width: width * scale, height: height * scale };
-  return { ...place, ...box, fontSize: fontSize && fontSize * scale };
+  const { x, y, width, height } = place;
+  return { ...place, x: x * scale, y: y * scale, width: width * scale, height: height * scale };
 }
 
 function readyForLayout(page: PdfPage): PdfPage {
