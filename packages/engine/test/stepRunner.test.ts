@@ -94,6 +94,19 @@ test('time in which the machine slept is no part of an outage', async () => {
   expect(morning - Date.parse((await store.sessions.get(row)).waitingSince)).toBeLessThan(30_000);
 });
 
+test('nor is a long time in line between two short outages', async () => {
+  jest.useFakeTimers({ doNotFake: ['setImmediate', 'nextTick'] });
+  try {
+    const { store, run } = engine({ ...failing('unavailable'), outageWaitMs: 3_600_000 });
+    const [row] = await storeBatch(store, 'b', 1);
+    await run(row);
+    jest.advanceTimersByTime(2 * 3_600_000);
+    expect((await run(row)).type).toBe('wait');
+  } finally {
+    jest.useRealTimers();
+  }
+});
+
 test('nor is time in which no worker ran', async () => {
   const { add, run } = engine(failing('unavailable'));
   const lastNight = new Date(Date.now() - 8 * 3_600_000).toISOString();

@@ -42,6 +42,8 @@ export interface StepRunner {
 const SUSPECT_AFTER_RECOVERIES = 2;
 const MAX_CRASHES = 4;
 const STORE_RETRY_MS = 1_000;
+/** A session that took longer to come round again stood in line, probably behind others that the service did serve. */
+const LONGEST_COUNTED_PAUSE_MS = 120_000;
 
 const DONE: Verdict = { type: 'done' };
 
@@ -61,15 +63,15 @@ export function stepRunner(options: StepRunnerOptions): StepRunner {
   const clock = awakeClock();
   const streaks = commonCause(store, redact);
 
-  /** Time in which nobody could try again is no part of an outage. */
-  function withoutSleep(session: SessionRecord): SessionRecord {
+  /** Time in which the session could not try again, asleep or in a long line, is no part of an outage. */
+  function withoutIdleTime(session: SessionRecord, startedAt: number): SessionRecord {
     if (!session.waitingSince) return session;
-    const since = Date.parse(session.waitingSince) + clock.asleepSince(Date.parse(session.updatedAt));
-    return { ...session, waitingSince: new Date(since).toISOString() };
+    const lastTry = Date.parse(session.updatedAt);
+    const idleMs = Math.max(clock.asleepSince(lastTry), startedAt - lastTry - LONGEST_COUNTED_PAUSE_MS);
+    return { ...session, waitingSince: new Date(Date.parse(session.waitingSince) + idleMs).toISOString() };
   }
 
-  async function resultOfFailure(before: SessionRecord, met: Failure): Promise<StepResult> {
-    const session = withoutSleep(before);
+  async function resultOfFailure(session: SessionRecord, met: Failure): Promise<StepResult> {
     const failure = await streaks.widened(session, met);
     const fallback = await survived(session, failure, options.outageWaitMs);
     return fallback ? advanced(session, fallback) : afterFailure(session, failure, options.outageWaitMs);
@@ -78,6 +80,7 @@ export function stepRunner(options: StepRunnerOptions): StepRunner {
   async function resultOf(session: SessionRecord, signal: AbortSignal): Promise<StepResult | null> {
     const flaw = session.errors.find((error) => error.stage === 'input');
     if (flaw) return failed(session, flaw.message);
+    const startedAt = Date.now();
     try {
       signal.throwIfAborted();
       if (session.crashes >= MAX_CRASHES) {
@@ -88,9 +91,10 @@ export function stepRunner(options: StepRunnerOptions): StepRunner {
       return advanced(session, after);
     } catch (error) {
       if (signal.aborted || error instanceof LeftToOthers) return null;
+      const waited = withoutIdleTime(session, startedAt);
       // A fallback may fail in its turn.
-      return resultOfFailure(session, asFailure(error)).catch((late: unknown) =>
-        signal.aborted ? null : afterFailure(withoutSleep(session), asFailure(late), options.outageWaitMs),
+      return resultOfFailure(waited, asFailure(error)).catch((late: unknown) =>
+        signal.aborted ? null : afterFailure(waited, asFailure(late), options.outageWaitMs),
       );
     }
   }
