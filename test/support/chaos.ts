@@ -1,19 +1,21 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createClient } from '@footnote/client';
-import type { Session } from '@footnote/contract';
+import type { Batch, Session } from '@footnote/contract';
 import { withDeadline } from '@footnote/research/calls';
 import { generateCorpus, startTestbed } from '@footnote/testbed';
 import fc from 'fast-check';
+import { badRows } from './badRows.ts';
 import { startMongo, startRedis } from './databases.ts';
 import { faultyLink } from './faultyLink.ts';
-import { startServer, startWorker } from './footnote.ts';
+import { type Env, startServer, startWorker } from './footnote.ts';
 import { eventually, freePort } from './processes.ts';
 
 export interface ChaosOptions {
   sessions: number;
   faults: number;
   seed: number;
-  modelOutageMs: number;
+  /** How long the network is down, and later the model. */
+  outageMs: number;
   /** Slows the stand-in model, so that the batch lasts as long as the faults do. */
   modelCallMs: number;
   log?(line: string): void;
@@ -24,24 +26,37 @@ type Role = (typeof ROLES)[number];
 
 /** Longer than a job's lock, so that the frozen worker's jobs are redone before it wakes. */
 const FREEZE_MS = 11_000;
+/** The wait for an outage while the machine sleeps, which it does for longer. */
+const SHORT_WAIT_MS = 15_000;
 /** Only the script that adds a job names a queue's id counter. */
 const ADDING_A_JOB = /bull:\w+:id\r\n/;
 
 /** Runs a batch on a real cluster while breaking it. The faults and their order follow from the seed. */
-export async function runChaos({ sessions, faults, seed, modelOutageMs, modelCallMs, log = () => {} }: ChaosOptions) {
+export async function runChaos({ sessions, faults, seed, outageMs, modelCallMs, log = () => {} }: ChaosOptions) {
   const corpus = generateCorpus(sessions);
   const [testbed, redis, mongo, port] = await Promise.all([
-    startTestbed({ corpus, latencyMs: { search: 100, web: 50 }, model: { callMs: modelCallMs } }),
+    startTestbed({
+      corpus,
+      latencyMs: { search: 100, web: 50 },
+      model: { callMs: modelCallMs },
+      onSearch: (query, hits) => bad.onSearch(query, hits),
+    }),
     startRedis(),
     startMongo(),
     freePort(),
   ]);
 
+  const bad: Awaited<ReturnType<typeof badRows>> = await badRows(testbed);
+  // Jina's Reader would rescue the bad rows' pages. The llm worker finds its model by itself.
+  const settings = { ...testbed.env, JINA_API_KEY: '', FOOTNOTE_SEARCH_PROVIDERS: 'brave', PORT: String(port) };
+  const llmSettings: Env = { FOOTNOTE_MODEL: '', FOOTNOTE_OUTAGE_WAIT: `${SHORT_WAIT_MS}ms` };
+
   async function member(role: Role) {
     const [toRedis, toMongo] = await Promise.all([faultyLink(redis.port), faultyLink(mongo.port)]);
     const REDIS_URL = `redis://127.0.0.1:${toRedis.port}`;
-    const env = { ...testbed.env, PORT: String(port), REDIS_URL, MONGODB_URI: `mongodb://127.0.0.1:${toMongo.port}` };
-    const start = () => (role === 'api' ? startServer(env, ['api']) : startWorker(role, env));
+    const env = { ...settings, REDIS_URL, MONGODB_URI: `mongodb://127.0.0.1:${toMongo.port}` };
+    const start = () =>
+      role === 'api' ? startServer(env, ['api']) : startWorker(role, { ...env, ...(role === 'llm' && llmSettings) });
     const self = {
       toRedis,
       toMongo,
@@ -61,11 +76,24 @@ export async function runChaos({ sessions, faults, seed, modelOutageMs, modelCal
   }
   type Member = Awaited<ReturnType<typeof member>>;
   const members = await Promise.all(ROLES.map(member));
+  const llm = members[ROLES.indexOf('llm')] as Member;
 
   async function outage(database: typeof redis): Promise<void> {
     await database.kill();
     await sleep(1_500);
     await database.start();
+  }
+
+  async function whileDown(service: 'model' | 'network', meanwhile: () => Promise<unknown>): Promise<void> {
+    testbed.faults[service] = 'down';
+    await meanwhile();
+    delete testbed.faults[service];
+  }
+
+  async function freeze(victims: Member[], ms: number): Promise<void> {
+    for (const victim of victims) victim.process.child.kill('SIGSTOP');
+    await sleep(ms);
+    for (const victim of victims) victim.process.child.kill('SIGCONT');
   }
 
   const kinds: Record<string, (victim: Member) => Promise<unknown>> = {
@@ -77,27 +105,39 @@ export async function runChaos({ sessions, faults, seed, modelOutageMs, modelCal
       if (!caught) log('  (it added no job in time, so this is a plain kill)');
       await victim.restart('SIGKILL');
     },
-    async freeze(victim) {
-      victim.process.child.kill('SIGSTOP');
-      await sleep(FREEZE_MS);
-      victim.process.child.kill('SIGCONT');
-    },
+    freeze: (victim) => freeze([victim], FREEZE_MS),
     'silent Redis connections': async (victim) => victim.toRedis.silence(),
     'silent MongoDB connections': async (victim) => victim.toMongo.silence(),
   };
   const clusterKinds: Record<string, () => Promise<unknown>> = {
     'Redis killed, with all its data': () => outage(redis),
     'MongoDB killed': () => outage(mongo),
+    'the llm worker starts before Ollama': () =>
+      whileDown('model', () => llm.restart('SIGKILL').then(() => sleep(2_000))),
   };
   const names = [...Object.keys(kinds), ...Object.keys(clusterKinds)];
   const rounds = Math.ceil(faults / names.length);
   const shuffled = fc.sample(fc.shuffledSubarray(names, { minLength: names.length }), { seed, numRuns: rounds });
-  const plan = shuffled.flat().slice(0, faults - 1);
+  const plan = shuffled.flat().slice(0, faults);
 
   const client = createClient({ url: `http://127.0.0.1:${port}` });
   try {
     const { id } = await client.batches.create({ queries: corpus.questions.map(({ question }) => question) });
     const batch = () => client.batches.get(id).catch(() => null);
+
+    log('Every process sleeps for longer than the wait for an outage, in the middle of one');
+    await whileDown('model', async () => {
+      await eventually(async () => (await batch())?.waitingFor, 60_000, 200);
+      await freeze(members, SHORT_WAIT_MS + 1_000);
+      await sleep(2_000);
+    });
+    delete llmSettings.FOOTNOTE_OUTAGE_WAIT;
+    await llm.restart('SIGTERM');
+
+    log('Two more llm workers join for good: one is set to no model, and one to a model that is not pulled');
+    const direct = { ...settings, REDIS_URL: redis.url, MONGODB_URI: mongo.url };
+    await Promise.all(['none', 'not-pulled'].map((name) => startWorker('llm', { ...direct, FOOTNOTE_MODEL: name })));
+
     for (const [index, name] of plan.entries()) {
       // Each kind of fault goes round the four processes.
       const place = (seed + names.indexOf(name) + Math.floor(index / names.length)) % ROLES.length;
@@ -105,14 +145,16 @@ export async function runChaos({ sessions, faults, seed, modelOutageMs, modelCal
       await (kinds[name] ?? clusterKinds[name])?.(members[place] as Member);
       await sleep(1_000);
     }
-    log(`${faults}. the model is down for ${modelOutageMs / 1000} s`);
-    testbed.faults.model = 'down';
-    await sleep(modelOutageMs);
-    const unfinishedAtLastFault = sessions - (await eventually(batch)).counts.completed;
-    delete testbed.faults.model;
+    for (const service of ['network', 'model'] as const) {
+      log(`The ${service} is down for ${outageMs / 1000} s`);
+      await whileDown(service, () => sleep(outageMs));
+    }
+    const { queued, running } = (await eventually(batch)).counts;
     testbed.model.callMs = 0;
 
-    await eventually(async () => (await batch())?.completedAt, 600_000, 500);
+    const hasStopped = (latest: Batch | null) => latest?.status !== 'running' && latest;
+    const { status, pausedReason } = (await eventually(async () => hasStopped(await batch()), 600_000, 500)) as Batch;
+    if (status === 'paused') throw new Error(`The batch was paused: ${pausedReason}`);
     const lines = (await (await client.batches.results(id, 'jsonl')).text()).trim().split('\n');
     const rows = lines.map((line): Session => JSON.parse(line));
     const isRight = (row: Session, index: number) =>
@@ -120,12 +162,23 @@ export async function runChaos({ sessions, faults, seed, modelOutageMs, modelCal
     // Each of these questions takes one search and two model calls, its answer and its check, unless they were cached.
     const isStoredOnce = ({ iterations, usage }: Session) =>
       iterations.length === 1 && usage.searches <= 1 && usage.modelCalls <= 2;
+    const isAsItShouldBe = (row: Session, index: number) =>
+      bad.isBad(index) ? bad.givesTrueReason(row, index) : row.answerMode === 'model' && isRight(row, index);
     return {
       rows: rows.length,
-      completed: rows.filter((row) => row.status === 'completed').length,
       rightAndInOrder: rows.filter(isRight).length,
-      withAnIterationTwice: rows.filter((row) => !isStoredOnce(row)).length,
-      unfinishedAtLastFault,
+      failedForTheirTrueReason: rows.filter(bad.givesTrueReason).length,
+      lostOrUntrue: rows
+        .filter((row, index) => !isAsItShouldBe(row, index))
+        .map(({ row, status, outcome, answerMode, errors }) => ({
+          row: row?.index,
+          status,
+          outcome,
+          answerMode,
+          errors,
+        })),
+      withAnIterationTwice: rows.filter((row, index) => !bad.isBad(index) && !isStoredOnce(row)).length,
+      unfinishedAtLastFault: queued + running,
       modelCalls: testbed.stats.modelCalls,
     };
   } finally {
