@@ -2,7 +2,7 @@
 // npx tsx scripts/storeFixture.ts
 import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Client } from '@footnote/client';
+import type { Batch, Client } from '@footnote/client';
 import { FORMAT } from '@footnote/store/format';
 import { company, startTestbed } from '@footnote/testbed';
 import Database from 'libsql';
@@ -13,18 +13,27 @@ import { scratchFolder } from '../test/support/processes.ts';
 const folder = join(projectRoot, 'test/fixtures', `format${FORMAT}`);
 const testbed = await startTestbed();
 
-/** A finished question, a finished batch with fields, and a batch that paused halfway through its rows' work. */
+/**
+ * A finished question, a finished batch with fields and a correction, a batch that paused halfway through its rows'
+ * work, a rerun, and a rerun of that one, which paused halfway through adding a field.
+ */
 async function fill(client: Client, name: string): Promise<void> {
   const rows = [0, 1].map((index) => ({ company: company(index).name, '$price.eur': '01067' }));
-  const batchOf = async (template: string, fields?: string) => {
-    let batch = await client.batches.create({ rows, template, fields, topK: 2 });
+  async function settled(starting: Promise<Batch>): Promise<Batch> {
+    let batch = await starting;
     for await (batch of client.batches.watch(batch.id));
     return batch;
-  };
+  }
+  const batchOf = (template: string, fields?: string) =>
+    settled(client.batches.create({ rows, template, fields, topK: 2 }));
   const single = await client.ask({ query: `When was ${company(2).name} founded?`, topK: 2, metadata: { ticket: 7 } });
-  const batches = [await batchOf('When was {company} founded?', 'founded:integer')];
+  const finished = await batchOf('When was {company} founded?', 'founded:integer');
+  await client.batches.correct(finished.id, 2, 'founded', { value: 1850 });
+  const rerun = await settled(client.batches.rerun(finished.id));
+  const extended = await settled(client.batches.rerun(rerun.id));
   testbed.faults.model = 401;
-  batches.push(await batchOf('How many employees does {company} have?'));
+  const paused = await batchOf('How many employees does {company} have?');
+  const batches = [finished, paused, rerun, await settled(client.batches.addFields(extended.id, { fields: 'town' }))];
   delete testbed.faults.model;
   const listed = await client.sessions.list();
   const sessions = await Promise.all(listed.items.map(({ id }) => client.sessions.get(id)));

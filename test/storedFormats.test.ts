@@ -2,7 +2,7 @@
 import { copyFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { FORMAT } from '@footnote/store/format';
-import { startTestbed } from '@footnote/testbed';
+import { company, startTestbed } from '@footnote/testbed';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import Database from 'libsql';
 import { BSON, MongoClient } from 'mongodb';
@@ -50,9 +50,32 @@ for (const [store, restore] of Object.entries(restorers)) {
         expect(await Promise.all(sessions.map(({ id }) => client.sessions.get(id)))).toMatchObject(sessions);
         expect(await Promise.all(batches.map(({ id }) => client.batches.get(id)))).toMatchObject(batches);
 
-        let paused = await client.batches.resume(batches[1].id);
-        for await (paused of client.batches.watch(paused.id));
-        expect(paused.outcomes.answered).toBe(2);
+        async function settled(starting) {
+          let batch = await starting;
+          for await (batch of client.batches.watch(batch.id));
+          return batch;
+        }
+
+        // The same input again finds the unfinished batch.
+        const rows = [0, 1].map((index) => ({ company: company(index).name, '$price.eur': '01067' }));
+        const again = client.batches.create({ rows, template: batches[1].template, topK: 2, resume: true });
+        expect(await settled(again)).toMatchObject({ id: batches[1].id, outcomes: { answered: 2 } });
+        for (const { id } of batches.slice(2).filter(({ status }) => status === 'paused'))
+          expect(await settled(client.batches.resume(id))).toMatchObject({ outcomes: { answered: 2 }, failedRedos: 0 });
+
+        const { id } = batches[0];
+        expect(await client.batches.rows(id, { q: `01067 ${company(0).founded}` })).toMatchObject({
+          total: 1,
+          items: [{ fields: { founded: { corrected: false } }, revision: { number: 1 } }],
+        });
+        await client.batches.correct(id, 1, 'founded', { value: 1800 });
+        await settled(client.batches.addFields(id, { fields: 'employees:integer' }));
+        const rerun = await settled(client.batches.rerun(id));
+        expect((await client.batches.changes(rerun.id)).items).toEqual([]);
+        expect((await client.batches.rows(rerun.id)).items[0].fields).toMatchObject({
+          founded: { value: 1800, corrected: true },
+          employees: { value: company(0).employees },
+        });
         const followUp = await client.ask({ query: testbed.corpus.questions[16].question, parentId: singleId });
         expect(followUp.outcome).toBe('answered');
       },

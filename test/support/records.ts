@@ -1,13 +1,12 @@
 import { rowId } from '@footnote/engine';
 import type { Store } from '@footnote/engine/store';
 import type { BatchRecord } from '@footnote/research/records';
-import { defaultOptions, newSession } from '@footnote/research/records';
+import { defaultOptions, newSession, untouchedBatch } from '@footnote/research/records';
 
 export function batchRecord(given: Partial<BatchRecord> & { id: string }): BatchRecord {
   return {
+    ...untouchedBatch,
     name: 'A batch',
-    status: 'running',
-    pausedReason: null,
     total: 0,
     columns: [],
     template: null,
@@ -16,14 +15,10 @@ export function batchRecord(given: Partial<BatchRecord> & { id: string }): Batch
     options: defaultOptions,
     source: 'web',
     createdAt: new Date().toISOString(),
-    completedAt: null,
     version: 1,
     phase: 'open',
-    finalCounts: null,
     fingerprint: given.id,
     webhookUrl: null,
-    webhookDueAt: null,
-    webhookAttempts: 0,
     ...given,
   };
 }

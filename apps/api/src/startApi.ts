@@ -11,6 +11,7 @@ import { HttpError, problems } from './http/problem.ts';
 import { mount } from './http/route.ts';
 import { batchRoutes } from './routes/batches.ts';
 import type { RouteContext } from './routes/context.ts';
+import { revisionRoutes } from './routes/revisions.ts';
 import { serviceRoutes } from './routes/service.ts';
 import { sessionRoutes } from './routes/sessions.ts';
 import { stageRoutes } from './routes/stages.ts';
@@ -19,7 +20,7 @@ function createApp(context: RouteContext): express.Express {
   const { runtime, access } = context;
   const routesByTag = {
     Sessions: sessionRoutes(context),
-    Batches: batchRoutes(context),
+    Batches: [...batchRoutes(context), ...revisionRoutes(context)],
     'Single stages': stageRoutes(context),
     Service: serviceRoutes(context),
   };

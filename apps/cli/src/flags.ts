@@ -45,6 +45,17 @@ export interface PagingFlags extends FormatFlags {
   contains?: string;
 }
 
+export interface RetryFlags {
+  include?: string[];
+  status?: string[];
+  outcome?: string[];
+  confidence?: string[];
+  field?: string;
+  cell?: string;
+  contains?: string;
+  rows?: string[];
+}
+
 /** For an option that may be repeated, or given a comma-separated list. */
 export function list(value: string, earlier: string[] = []): string[] {
   return [...earlier, ...value.split(',').map((item) => item.trim())];
@@ -106,7 +117,19 @@ export function withExport(command: Command): Command {
 
 export function withPaging(command: Command): Command {
   return withFormat(command)
-    .option('--contains <text>', 'only those with this text in their question or name')
+    .option('--contains <text>', 'only those with these words in their question, cells or name')
     .option('--limit <n>', 'how many to list, 1 to 200 (default: 50)', Number)
     .option('--cursor <cursor>', 'carry on from an earlier list');
+}
+
+export function withRowChoice(command: Command): Command {
+  return command
+    .optionsGroup('A choice of rows, which must meet every condition:')
+    .option('--status <statuses>', 'completed, failed or cancelled', list)
+    .option('--outcome <outcomes>', 'answered, partial or not_found', list)
+    .option('--confidence <levels>', 'with a value of low, medium or high confidence', list)
+    .addOption(choice('--cell <kind>', 'with such a cell', ['blank', 'candidate', 'corrected', 'doubtful']))
+    .option('--field <name>', 'the field that --confidence and --cell look at (default: any)')
+    .option('--contains <text>', 'with these words in their question, cells, values or answer')
+    .option('--rows <numbers>', 'counting from 1, such as 3,10-20', list);
 }

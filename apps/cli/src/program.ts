@@ -8,6 +8,7 @@ import { plain } from './terminal/plain.ts';
 const ask = () => import('./commands/ask.ts');
 const batch = () => import('./commands/batch.ts');
 const batches = () => import('./commands/batches.ts');
+const revisions = () => import('./commands/revisions.ts');
 const sessions = () => import('./commands/sessions.ts');
 const servers = () => import('./commands/servers.ts');
 const stages = () => import('./commands/stages.ts');
@@ -146,10 +147,18 @@ function addSessionCommands(parent: Command, run: Run): void {
 
 function addBatchCommands(parent: Command, run: Run): void {
   parent
-    .description('list, show, export, pause, resume, cancel, retry or delete batches')
+    .description('list, export, control, correct, extend and rerun batches')
     .addHelpText(
       'after',
-      examples('batches list', 'batches export ID --out so-far.xlsx', 'batches retry ID --include partial,not_found'),
+      examples(
+        'batches list',
+        'batches export ID --out so-far.xlsx',
+        'batches retry ID --confidence low',
+        'batches add-fields ID --fields employees:integer',
+        'batches correct ID --row 3 --field founded --value 1998',
+        'batches rerun ID',
+        'batches diff ID',
+      ),
     );
   const byId = (name: string, description: string) => parent.command(name).description(description).argument('<id>');
 
@@ -160,12 +169,34 @@ function addBatchCommands(parent: Command, run: Run): void {
   flags.withFormat(byId('show', "print a batch's progress and summary")).action(run(batches, 'show'));
   flags.withExport(byId('export', 'write every row, finished or not')).action(run(batches, 'exportRows'));
   byId('pause', 'start no more rows; running ones finish').action(run(batches, 'pause'));
-  flags.withDocs(byId('resume', 'carry on with a paused or interrupted batch')).action(run(batches, 'resume'));
-  byId('cancel', 'stop a batch, keeping its finished rows').action(run(batches, 'cancel'));
   flags
-    .withDocs(byId('retry', 'carry on with the failed and cancelled rows'))
-    .option('--include <outcomes>', 'also research partial or not_found rows again', flags.list)
-    .action(run(batches, 'retry'));
+    .withDocs(byId('resume', 'carry on with a paused or interrupted batch'))
+    .option('--change-model', 'go on with the model that is set now, or in quotes if there is none')
+    .action(run(batches, 'resume'));
+  byId('cancel', 'stop a batch, keeping its finished rows').action(run(batches, 'cancel'));
+  const retry = flags
+    .withDocs(byId('retry', 'carry on with the failed and cancelled rows, or research a choice of rows again'))
+    .option('--include <outcomes>', 'also research partial or not_found rows again', flags.list);
+  flags.withRowChoice(retry).action(run(batches, 'retry'));
+  flags
+    .withDocs(flags.withExport(byId('add-fields', 'add columns, from the pages that the rows read before any search')))
+    .requiredOption('--fields <spec>', 'such as employees:integer,ceo, or a JSON Schema file')
+    .action(run(revisions, 'addFields'));
+  byId('correct', 'put your own value in a cell')
+    .requiredOption('--row <n>', 'counting from 1', Number)
+    .requiredOption('--field <name>', 'the field to correct')
+    .option('--value <value>', "the value; part a list's items with semicolons")
+    .option('--accept', "take the cell's candidate, with its quote")
+    .option('--blank', 'leave the cell empty')
+    .option('--remove', 'bring back the researched value')
+    .action(run(revisions, 'correct'));
+  flags
+    .withDocs(flags.withExport(byId('rerun', 'research the same rows on fresh pages, and print the new id')))
+    .option('--webhook <url>', "gets a signed POST when the work ends (default: the batch's own)")
+    .action(run(revisions, 'rerun'));
+  byId('diff', 'print the cells in which a rerun differs from its previous batch')
+    .addOption(flags.choice('--format <format>', 'how to print', ['text', 'jsonl']).default('text'))
+    .action(run(revisions, 'diff'));
   byId('delete', 'delete a batch, its rows and their cached text').action(run(batches, 'remove'));
 }
 

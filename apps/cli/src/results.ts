@@ -1,10 +1,19 @@
+import { existsSync } from 'node:fs';
+import { basename } from 'node:path';
 import type { Batch } from '@footnote/contract';
 import type { Api } from './connect.ts';
-import { fileFault } from './exitStatus.ts';
+import { fileFault, refusal } from './exitStatus.ts';
 import { type Destination, writeExport } from './files/destination.ts';
 import { endedRows } from './render/activity.ts';
 import { renderQuestionAndAnswer } from './render/answer.ts';
 import { note, print } from './terminal/output.ts';
+
+/** A batch keeps its file's name but not its path. */
+export async function refuseOverwritingInput({ client, signal }: Api, id: string, { path }: Destination) {
+  const { name } = await client.batches.get(id, { signal });
+  if (path && basename(path) === name && existsSync(path))
+    throw refusal(`--out ${path} has the name of this batch's input and may overwrite it. Choose another name.`);
+}
 
 /** Writes every row of a batch, finished or not. */
 export async function exportResults({ client, signal }: Api, id: string, destination: Destination): Promise<void> {

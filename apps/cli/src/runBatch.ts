@@ -11,7 +11,7 @@ import { startProgress } from './terminal/progress.ts';
 
 const LOG_PROGRESS_EVERY_MS = 10_000;
 /** The failures that no retry can mend. */
-const INPUT_FAULTS = ['empty_cell', 'question_too_long'];
+const INPUT_FAULTS = ['empty_cell', 'question_too_long', 'no_site'];
 
 /** Shows a batch's progress until it ends or pauses. */
 export async function watchBatch(api: Api, started: Batch, onChange?: (batch: Batch) => Promise<void>): Promise<void> {
@@ -42,8 +42,8 @@ export async function concludeBatch({ client, signal, remote }: Api, id: string)
   const summary = await client.batches.summary(id, { signal });
   note(summariseBatch(summary));
   for (const step of nextSteps(summary, remote)) note(step, 'yellow');
-  const { status, counts } = summary.batch;
-  return status === 'completed' && counts.failed === 0 ? ExitStatus.done : ExitStatus.failed;
+  const { status, counts, failedRedos } = summary.batch;
+  return status === 'completed' && counts.failed + failedRedos === 0 ? ExitStatus.done : ExitStatus.failed;
 }
 
 function nextSteps({ batch, failures }: BatchSummary, remote: boolean): string[] {
@@ -61,5 +61,25 @@ function nextSteps({ batch, failures }: BatchSummary, remote: boolean): string[]
       `${count(unfinished, 'row')} did not finish. To try again: ${commandFor('batches retry', batch, remote)}`,
     );
   }
+  if (batch.failedRedos > 0) {
+    const kept = `The redo of ${count(batch.failedRedos, 'row')} failed, and the earlier values stand.`;
+    steps.push(`${kept} To try again: ${commandFor('batches retry', batch, remote)}`);
+  }
   return steps;
+}
+
+/** A server carries on by itself. Otherwise the work runs in this process, which has to stay. */
+export async function carryOn(api: Api, batch: Batch): Promise<ExitStatus> {
+  noteStatus(batch);
+  if (api.remote) return ExitStatus.done;
+  await watchBatch(api, batch);
+  const status = await concludeBatch(api, batch.id);
+  note(`For the results: footnote batches export ${batch.id} --out FILE`);
+  return status;
+}
+
+export function noteStatus(batch: Batch): void {
+  note(
+    `Batch ${batch.id} is ${batch.status}${batch.retrying ? ' but for the chosen rows' : ''}, at ${describeProgress(batch)}.`,
+  );
 }

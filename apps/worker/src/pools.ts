@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Stage } from '@footnote/contract';
 import { Failure } from '@footnote/contract';
-import { stepRunner, unitOf } from '@footnote/engine';
+import { stepRunner, unitOf, withRevisions } from '@footnote/engine';
 import { runStage } from '@footnote/research';
 import type { LanguageModel } from '@footnote/research/ports';
 import type { SessionRecord } from '@footnote/research/records';
@@ -22,6 +22,8 @@ export function startPools(options: PoolOptions): Pools {
     scrape: options.concurrency ?? settings.FOOTNOTE_SCRAPE_CONCURRENCY,
     llm: modelSlots.concurrency * LLM_JOBS_A_SLOT,
   };
+
+  const runRevising = withRevisions(options.store, runStage);
 
   function inSlots(model: LanguageModel, urgent: boolean): LanguageModel {
     const generate: LanguageModel['generate'] = (request, signal) =>
@@ -55,7 +57,11 @@ export function startPools(options: PoolOptions): Pools {
       scrapeDeadlineMs,
     };
     const notBefore = session.cacheNotBefore ? Date.parse(session.cacheNotBefore) : 0;
-    const next = await runStage(session, ports, options.callFor({ signal, owner: unitOf(session), notBefore }, urgent));
+    const next = await runRevising(
+      session,
+      ports,
+      options.callFor({ signal, owner: unitOf(session), notBefore }, urgent),
+    );
     // An entry that was stored after its session was deleted would outlive it.
     if (next.status === 'completed') await options.flushCache();
     return next;

@@ -61,7 +61,8 @@ export function createClient(connection: Connection) {
     watch: (id: string, call?: CallOptions) =>
       watch<Batch>(() => send('GET', `${batchPath(id)}/events`, call), call?.signal),
     pause: (id: string, call?: CallOptions) => json<Batch>('POST', `${batchPath(id)}/pause`, call),
-    resume: (id: string, call?: CallOptions) => json<Batch>('POST', `${batchPath(id)}/resume`, call),
+    resume: (id: string, { changeModel, ...call }: CallOptions & Requests.ResumeBatchRequest = {}) =>
+      json<Batch>('POST', `${batchPath(id)}/resume`, { body: { changeModel }, ...call }),
     cancel: (id: string, call?: CallOptions) => json<Batch>('POST', `${batchPath(id)}/cancel`, call),
     retry: (id: string, body: Requests.RetryBatchRequest = {}, call?: CallOptions) =>
       json<Batch>('POST', `${batchPath(id)}/retry`, { body, ...call }),

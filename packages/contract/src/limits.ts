@@ -16,6 +16,8 @@ export const limits = {
   fields: 40,
   /** A field list or schema, as JSON. */
   schemaChars: 20_000,
+  /** A corrected value, as JSON. */
+  correctionChars: 8_000,
   metadataChars: 8_000,
   jsonDepth: 20,
   domains: 100,

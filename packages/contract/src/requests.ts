@@ -115,6 +115,14 @@ export const UploadRequest = BatchOptionsRequest.extend({
 });
 export type UploadRequest = z.input<typeof UploadRequest>;
 
+export const ResumeBatchRequest = z.strictObject({
+  changeModel: z
+    .boolean()
+    .optional()
+    .describe('Go on with the model that is in use now, or in quotes if there is none'),
+});
+export type ResumeBatchRequest = z.input<typeof ResumeBatchRequest>;
+
 function oneOrMore<Option extends z.ZodEnum>(option: Option) {
   const message = `must be one or more of ${option.options.join(', ')}`;
   return z.union([option, z.array(option).min(1, message).max(20)], message);

@@ -37,11 +37,14 @@ export const BatchPreview = z.object({
   columns: z.array(Column),
   total: z.int(),
   encoding,
+  sheet: z.string().optional().describe("The workbook's sheet that was read"),
+  sheets: z.array(z.string()).optional().describe('Its sheets, without the hidden ones'),
   rows: z.array(Row).describe('The first rows'),
   questions: z
     .array(z.object({ query: z.string(), flag: z.string().nullable() }))
     .describe('Their questions; empty when there is a `problem`'),
   flagged: z.int().describe('Rows of the whole table that cannot be asked'),
+  flaggedBy: z.record(z.string(), z.int()).optional().describe('The same by cause, such as `empty_cell` or `no_site`'),
   problem: z.string().nullable().describe('Why no questions can be made yet, such as an unknown placeholder'),
 });
 export type BatchPreview = z.infer<typeof BatchPreview>;

@@ -127,7 +127,10 @@ export const Session = z.object({
   step: z.int().describe('Rises with every stored change'),
   waitingFor: z.string().nullable().describe('The outage that holds it up'),
   outcome: Outcome.nullable(),
-  answerMode: z.enum(['model', 'quotes']).nullable(),
+  answerMode: z
+    .enum(['model', 'quotes', 'declared'])
+    .nullable()
+    .describe('`declared`: every field was filled from what pages declare, with no model call'),
   shortAnswer: z.string().nullable().describe('The answer alone, where it is short'),
   finalAnswer: z.string().nullable(),
   fields: z.record(z.string(), FieldValue).nullable(),

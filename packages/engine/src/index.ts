@@ -6,7 +6,9 @@ export { ANNOUNCE_EVERY_MS, type ModelCensus, modelCensus } from './delivery/mod
 export { startDispatcher } from './dispatch/dispatcher.ts';
 export { createScope } from './dispatch/scope.ts';
 export type { WebhookMessage } from './dispatch/webhooks.ts';
+export { type Facets, facetsOf, searchText, searchWords, storedState } from './lifecycle/facets.ts';
 export { fingerprintOf, newId, rowId, unitOf } from './lifecycle/ids.ts';
+export { withRevisions } from './lifecycle/redos.ts';
 export { stoppedStates } from './lifecycle/sessionChanges.ts';
 export { batchView, briefView, sessionView } from './lifecycle/views.ts';
 export { repeat } from './repeat.ts';

@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import type { BatchStatus, SessionStatus, State } from '@footnote/contract';
+import { states as everyState } from '@footnote/contract';
 import type { BatchRecord, SessionHead, SessionRecord, StateCounts } from '@footnote/research/records';
 
 /** Ids sort by age, and a batch's rows by their place in it, so every list is ordered by id. */
@@ -13,7 +14,7 @@ export interface Paging {
 
 interface CommonFilter {
   source?: string | undefined;
-  /** Contained in the question or name, in any letter case. */
+  /** Each of its `searchWords` is in the question, a cell or the name. */
   text?: string | undefined;
   endedBefore?: string;
   webhookDueBy?: string;
@@ -50,8 +51,11 @@ export const markFields = [
 /** The little that scheduling needs to know of a session. */
 export type SessionMark = Pick<SessionRecord, (typeof markFields)[number]>;
 
+/** What a session's facets are made of, which a patch leaves as they are. */
+type Faceted = 'query' | 'row' | 'fields' | 'fieldSpecs' | 'outcome' | 'corrections' | 'redo' | 'previous' | 'choice';
+
 /** Only a stage completes a session, and it writes the whole record. */
-export type SessionPatch = Partial<Omit<SessionRecord, 'id' | 'step' | 'status' | 'row' | 'metadata'>> & {
+export type SessionPatch = Partial<Omit<SessionRecord, 'id' | 'step' | 'status' | 'metadata' | Faceted>> & {
   status?: Exclude<SessionStatus, 'completed'>;
 };
 
@@ -61,14 +65,40 @@ export interface SessionStore {
   get(id: string): Promise<SessionRecord | null>;
   /** Writes only if the stored session is still at `step`. */
   replace(session: SessionRecord, step: number): Promise<boolean>;
+  /** Writes each head whose stored session is one step behind it, leaves the trails alone, and counts the writes. */
+  replaceHeads(heads: SessionHead[]): Promise<number>;
   /** Changes each session that matches at the moment of its write, raises its step, and counts them. */
   patch(filter: SessionFilter & { ids: string[] }, patch: SessionPatch): Promise<number>;
   records(filter: SessionFilter, paging: Paging): Promise<SessionRecord[]>;
   heads(filter: SessionFilter, paging: Paging): Promise<SessionHead[]>;
   marks(filter: SessionFilter, paging: Paging): Promise<SessionMark[]>;
   /** The counts add up to the batch's total, even while rows are changing. */
-  count(batch: Pick<BatchRecord, 'id' | 'total'>): Promise<StateCounts>;
+  count(batch: BatchSize): Promise<StateCounts>;
   delete(ids: string[]): Promise<void>;
+}
+
+/** Some of a batch's rows, by their facets. */
+export interface RowFilter {
+  states?: State[] | undefined;
+  /** A row has one tag of each list. */
+  tags?: string[][];
+  /** Each of its `searchWords` is in what the row asked or found. */
+  text?: string | undefined;
+}
+
+export interface RowPaging {
+  offset: number;
+  limit: number;
+  /** Rows without the key come last, and equal ones in input order. A key of null is the row's place. */
+  sort?: { key: string | null; descending: boolean } | undefined;
+}
+
+export type BatchSize = Pick<BatchRecord, 'id' | 'total'>;
+
+export interface RowIndex {
+  /** The rows' ids. */
+  choose(batch: BatchSize, filter: RowFilter, paging: RowPaging): Promise<string[]>;
+  count(batch: BatchSize, filter: RowFilter): Promise<StateCounts>;
 }
 
 export interface BatchStore {
@@ -109,6 +139,7 @@ export interface ClaimStore {
 /** A store that cannot be reached rejects with a `Failure` of code `store_unavailable`. */
 export interface Store {
   sessions: SessionStore;
+  rows: RowIndex;
   batches: BatchStore;
   cache: CacheStore;
   claims: ClaimStore;
@@ -134,4 +165,8 @@ export async function* pages<T extends { id: string }>(
 
 export function zeroCounts(): StateCounts {
   return { queued: 0, running: 0, answered: 0, partial: 0, not_found: 0, failed: 0, cancelled: 0 };
+}
+
+export function sumOf(counts: StateCounts, states: readonly State[] = everyState): number {
+  return states.reduce((sum, state) => sum + counts[state], 0);
 }

@@ -1,3 +1,10 @@
+export { fold } from '@footnote/text';
+export { readValue } from './check/types.ts';
+export { asShown } from './revisions/asShown.ts';
+export { changesIn, quotedCells } from './revisions/changes.ts';
+export { firstStageOf } from './revisions/redo.ts';
+export { citationsNumbered, fieldOf, heldOutcome } from './revisions/result.ts';
+export { revising } from './revisions/revising.ts';
 export { Setback } from './setback.ts';
 export { followUp } from './stages/followUp.ts';
 export { runStage } from './stages/runStage.ts';

@@ -1,4 +1,13 @@
-import type { Batch, ResearchOptions, Session, SessionError, State } from '@footnote/contract';
+import type {
+  Batch,
+  FieldValue,
+  Outcome,
+  ResearchOptions,
+  Session,
+  SessionError,
+  Stage,
+  State,
+} from '@footnote/contract';
 import type { Work } from './work.ts';
 
 export interface WebhookState {
@@ -8,10 +17,70 @@ export interface WebhookState {
   webhookAttempts: number;
 }
 
-/** A session as it is stored: what the API shows, and what the engine needs to carry on. */
+/** A value beside its evidence, as a diff shows it. */
+export interface QuotedCell {
+  field: string;
+  value: FieldValue['value'];
+  quote: string | null;
+  source: string | null;
+  /** Only the answer has this. */
+  shortAnswer?: string | null;
+}
+
+export interface PageDigest {
+  url: string;
+  digest: string;
+}
+
+/** What has become of an earlier revision's citations, by their numbers. */
+export interface QuoteCheck {
+  /** The page was read, and no longer holds the quote. */
+  lost: number[];
+  unread: { index: number; message: string; isGone: boolean }[];
+}
+
+/** Everything that research fills in. */
+export type Progress = Pick<
+  SessionRecord,
+  | 'stage'
+  | 'outcome'
+  | 'answerMode'
+  | 'shortAnswer'
+  | 'finalAnswer'
+  | 'fields'
+  | 'citations'
+  | 'iterations'
+  | 'totalSources'
+  | 'searchFallbacks'
+  | 'errors'
+  | 'work'
+  | 'pageDigests'
+>;
+
+/** The revision that a redo is making. */
+export interface RedoDraft {
+  /** That of the redo that it belongs to. */
+  askedAt: string;
+  progress: Progress;
+  quotes: QuoteCheck | null;
+  /** The earlier iterations that a rerun has gone past and found the same. Null once the model has to read. */
+  replayed: number | null;
+}
+
+/**
+ * A session as it is stored: what the API shows, and what the engine needs to carry on. Its result is that of its
+ * latest revision, without the corrections, and stays while a redo runs or after one failed: see `asShown`.
+ */
 export interface SessionRecord extends Session, WebhookState {
   /** Null until a stage first needs it, which keeps queued rows small. */
   work: Work | null;
+  draft: RedoDraft | null;
+  /** The pages as the result's research read them. */
+  pageDigests: PageDigest[];
+  /** For a rerun's row: the previous batch's row when the rerun began. It is a copy, so that batch may be deleted. */
+  previous: { id: string; outcome: Outcome | null; cells: QuotedCell[] } | null;
+  /** The `choice` of its paused batch that it was retried under. */
+  choice: string | null;
   /** Transient failures of the current step so far. */
   attempts: number;
   /** Times the current step's job was lost, with its worker or its queue. */
@@ -28,15 +97,14 @@ export interface SessionRecord extends Session, WebhookState {
   cacheNotBefore: string | null;
 }
 
-/** A stored session without its two large parts. */
-export type SessionHead = Omit<SessionRecord, 'iterations' | 'work'>;
+/** The large parts of a session, which lists never read. */
+export const trailFields = ['iterations', 'work', 'draft', 'pageDigests'] as const;
+
+export type SessionHead = Omit<SessionRecord, (typeof trailFields)[number]>;
 
 export type StateCounts = Record<State, number>;
 
-export interface BatchRecord
-  extends Omit<Batch, 'counts' | 'outcomes' | 'waitingFor' | 'previousId' | 'failedRedos' | 'retrying'>,
-    WebhookState {
-  previousId?: string;
+export interface BatchRecord extends Omit<Batch, 'counts' | 'outcomes' | 'waitingFor' | 'retrying'>, WebhookState {
   /** Rises with every stored change. */
   version: number;
   /** `staging` while its rows are being written or deleted, `settled` once every row has ended. */
@@ -47,6 +115,14 @@ export interface BatchRecord
   fingerprint: string;
   /** When it was last paused, which tells one pause's webhook from the next one's. */
   pausedAt?: string;
+  /** Its rows that can never run, such as those with an empty cell. Null if they were not counted. */
+  unaskable: number | null;
+  /** Some row has been given a redo. */
+  hasRedos: boolean;
+  /** While it is paused, the rows that carry this are admitted all the same. */
+  choice: string | null;
+  /** How many fields were last added, and whether some row may still lack them. */
+  added: { count: number; isPending: boolean } | null;
 }
 
 export const WEB_SOURCE = 'web';
@@ -68,19 +144,6 @@ export const defaultOptions: ResearchOptions = {
   metadata: {},
 };
 
-/** Work that was stored without these reads as having them. */
-export const absentByDefault = {
-  urls: [] as string[],
-  search: true,
-  since: null,
-  effort: 'normal',
-  model: null,
-  shortAnswer: null,
-  revision: null,
-  redo: null,
-  corrections: [] as Session['corrections'],
-} satisfies Partial<Session>;
-
 /** The retry counters of a step that has not failed yet. */
 export const noRetries = {
   attempts: 0,
@@ -90,11 +153,15 @@ export const noRetries = {
   waitingSince: null,
 } satisfies Partial<SessionRecord>;
 
-/** Everything that research fills in, before any of it is done. */
-export function blankProgress(options: Pick<ResearchOptions, 'report'>) {
+/** A report starts with the model's plan, and other work with its own pages, or else with a search. */
+export function firstStage({ report, urls }: Pick<ResearchOptions, 'report' | 'urls'>): Stage {
+  if (report) return 'llm';
+  return urls.length > 0 ? 'scrape' : 'search';
+}
+
+export function blankProgress(options: Pick<ResearchOptions, 'report' | 'urls'>): Progress {
   return {
-    // A report starts with the model's plan; a question is its own first query.
-    stage: options.report ? 'llm' : 'search',
+    stage: firstStage(options),
     outcome: null,
     answerMode: null,
     shortAnswer: null,
@@ -106,14 +173,15 @@ export function blankProgress(options: Pick<ResearchOptions, 'report'>) {
     searchFallbacks: [],
     errors: [],
     work: null,
-  } satisfies Partial<SessionRecord>;
+    pageDigests: [],
+  };
 }
 
 export function newSession(given: Pick<SessionRecord, 'id' | 'query'> & Partial<SessionRecord>): SessionRecord {
   const createdAt = given.createdAt ?? new Date().toISOString();
   return {
     ...defaultOptions,
-    ...blankProgress({ report: given.report ?? false }),
+    ...blankProgress({ ...defaultOptions, ...given }),
     source: WEB_SOURCE,
     model: null,
     parentId: null,
@@ -125,6 +193,9 @@ export function newSession(given: Pick<SessionRecord, 'id' | 'query'> & Partial<
     revision: null,
     redo: null,
     corrections: [],
+    draft: null,
+    previous: null,
+    choice: null,
     usage: { modelCalls: 0, promptTokens: 0, outputTokens: 0, searches: 0, pages: 0 },
     createdAt,
     updatedAt: createdAt,
@@ -138,6 +209,24 @@ export function newSession(given: Pick<SessionRecord, 'id' | 'query'> & Partial<
     ...given,
   };
 }
+
+/** What a batch has before its rows are stored. */
+export const untouchedBatch = {
+  status: 'running',
+  pausedReason: null,
+  completedAt: null,
+  version: 0,
+  phase: 'staging',
+  finalCounts: null,
+  webhookDueAt: null,
+  webhookAttempts: 0,
+  previousId: null,
+  failedRedos: 0,
+  unaskable: null,
+  hasRedos: false,
+  choice: null,
+  added: null,
+} satisfies Partial<BatchRecord>;
 
 const MAX_ERRORS = 200;
 

@@ -115,7 +115,7 @@ for (const [name, open] of Object.entries(openers)) {
       const waiting = { waitingFor: 'its site', waitsAlone: true };
       const stored = session('a', { iterations: [{ queries: [] }], work: {}, ...waiting });
       await store.sessions.insert([stored]);
-      const { iterations: _, work: __, ...head } = stored;
+      const { iterations: _, work: __, draft: ___, pageDigests: ____, ...head } = stored;
       expect(await store.sessions.heads({}, all)).toEqual([head]);
       expect(await store.sessions.records({}, all)).toEqual([stored]);
       const mark = { id: 'a', batchId: null, status: 'queued', stage: 'search', step: 0, recoveries: 0 };
@@ -150,6 +150,29 @@ for (const [name, open] of Object.entries(openers)) {
       expect(await list({ fingerprint: 'another' })).toEqual([]);
       await store.batches.delete('a');
       expect(await list({})).toEqual(['b']);
+    });
+
+    test('heads are replaced in bulk, each at its own step, and keep their trails', async () => {
+      const stored = rows('b', [{ iterations: [{ queries: ['q'] }] }, { step: 3 }]);
+      await store.sessions.insert(stored);
+      const heads = await store.sessions.heads({}, all);
+      expect(await store.sessions.replaceHeads(heads.map((head) => ({ ...head, step: 1, status: 'failed' })))).toBe(1);
+      expect(await store.sessions.records({}, all)).toEqual([{ ...stored[0], step: 1, status: 'failed' }, stored[1]]);
+      expect(await store.rows.count({ id: 'b', total: 2 }, {})).toMatchObject({ failed: 1, queued: 1 });
+    });
+
+    test('a row whose redo is cancelled counts by the result that stands', async () => {
+      const redo = { kind: 'retry', askedAt: '2027-01-01', failure: null };
+      const stored = rows('b', [{ outcome: 'partial', redo }, {}]);
+      const batch = { id: 'b', total: 2 };
+      await store.sessions.insert(stored);
+      await store.sessions.patch(
+        { ids: idsOf(stored), states: ['queued'] },
+        { status: 'cancelled', waitingFor: '$id' },
+      );
+      for (const counts of [await store.sessions.count(batch), await store.rows.count(batch, {})])
+        expect(counts).toMatchObject({ partial: 1, cancelled: 1, queued: 0 });
+      expect(await store.sessions.get(stored[0].id)).toMatchObject({ status: 'cancelled', step: 1, waitingFor: '$id' });
     });
 
     test('follow-ups are found by their parents', async () => {

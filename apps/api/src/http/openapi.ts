@@ -15,6 +15,13 @@ const components: Record<string, z.ZodType> = Object.fromEntries(
   ),
 );
 
+const PATH_PARAMETER = /:(\w+)/g;
+const PATH_PARTS: Record<string, string> = {
+  id: 'From the reply that created it, or from a list',
+  row: 'Counts from 1',
+  name: "The field's name",
+};
+
 const INTRODUCTION = `Web research in bulk, with every statement pointing at a quote.
 
 **To try it,** open *POST /v1/sessions* and press Execute. Then give the \`id\` in its reply to *GET /v1/sessions/{id}*,
@@ -46,17 +53,13 @@ function parameters({ method, path, query, open }: Route): Json[] {
     schema: { type: 'string', maxLength: MAX_KEY_CHARS },
   };
   return [
-    ...(path.includes(':id')
-      ? [
-          {
-            name: 'id',
-            in: 'path',
-            required: true,
-            description: 'From the reply that created it, or from a list',
-            schema: { type: 'string' },
-          },
-        ]
-      : []),
+    ...[...path.matchAll(PATH_PARAMETER)].map(([, name = '']) => ({
+      name,
+      in: 'path',
+      required: true,
+      description: PATH_PARTS[name],
+      schema: { type: 'string' },
+    })),
     ...Object.entries(properties).map(([name, { description, ...schema }]) => ({
       name,
       in: 'query',
@@ -117,7 +120,7 @@ export function openApiDocument(routesByTag: Record<string, Route[]>): Json {
   for (const [tag, routes] of Object.entries(routesByTag)) {
     for (const definition of routes) {
       const { name: operationId, method, summary, description, open } = definition;
-      const path = definition.path.replace(':id', '{id}');
+      const path = definition.path.replace(PATH_PARAMETER, '{$1}');
       const operation = {
         operationId,
         tags: [tag],

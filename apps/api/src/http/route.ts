@@ -17,7 +17,7 @@ export interface Exchange<Query = unknown, Body = unknown> {
 /** One description of a route validates its requests and writes its part of /openapi.json. */
 export interface Route<Query extends z.ZodObject = z.ZodObject, Body extends z.ZodObject = z.ZodObject> {
   name: string;
-  method: 'get' | 'post' | 'delete';
+  method: 'get' | 'post' | 'put' | 'delete';
   path: string;
   summary: string;
   description?: string;

@@ -6,35 +6,41 @@ import {
   BatchSummary,
   ListBatchesQuery,
   ResultsQuery,
+  ResumeBatchRequest,
   RetryBatchRequest,
   RowsQuery,
   StartedBatch,
 } from '@footnote/contract';
-import { batchView, briefView, rowId } from '@footnote/engine';
+import { batchView } from '@footnote/engine';
 import {
   cancelBatch,
   deleteBatch,
   draftBatch,
   findBatch,
+  findRows,
   listPage,
   pauseByRequest,
   resumeBatch,
   retryBatch,
   startBatch,
 } from '@footnote/engine/operations';
+import type { z } from 'zod';
 import { previewBatch, readBatchInput } from '../http/batchInput.ts';
 import { actOnce, idFor } from '../http/idempotency.ts';
 import { type Route, route } from '../http/route.ts';
 import type { RouteContext } from './context.ts';
 import { MEDIA_TYPES, sendResults, summariseBatch } from './results.ts';
 
-const DEFAULT_ROWS = 100;
-
 export function batchRoutes({ runtime, openRequests, watching }: RouteContext): Route[] {
   const { store } = runtime;
   const current = async (id: string) => batchView(store, await findBatch(store, id));
 
-  const action = (verb: string, summary: string, act: typeof retryBatch, body?: typeof RetryBatchRequest) =>
+  const action = <Body extends z.ZodObject>(
+    verb: string,
+    summary: string,
+    act: (engine: typeof runtime, id: string, body: z.output<Body>) => Promise<void>,
+    body?: Body,
+  ) =>
     route({
       name: `${verb}Batch`,
       method: 'post',
@@ -116,17 +122,10 @@ export function batchRoutes({ runtime, openRequests, watching }: RouteContext): 
       name: 'getBatchRows',
       method: 'get',
       path: '/v1/batches/:id/rows',
-      summary: 'Get a window of rows, in input order',
+      summary: 'Get a window of rows, filtered and sorted',
       query: RowsQuery,
       returns: BatchRows,
-      async handle({ id, query: { offset = 0, limit = DEFAULT_ROWS, state } }) {
-        await findBatch(store, id);
-        // Without a filter the offset is a row's index, so nothing has to be skipped over.
-        const paging = state || offset === 0 ? { offset, limit } : { after: rowId(id, offset - 1), limit };
-        return {
-          items: (await store.sessions.heads({ batchId: id, states: state && [state].flat() }, paging)).map(briefView),
-        };
-      },
+      handle: async ({ id, query }) => findRows(store, await findBatch(store, id), query),
     }),
     route({
       name: 'getBatchResults',
@@ -148,9 +147,14 @@ export function batchRoutes({ runtime, openRequests, watching }: RouteContext): 
       handle: async ({ id }) => summariseBatch(store, await findBatch(store, id)),
     }),
     action('pause', 'Admit no more rows, and let the running ones finish', pauseByRequest),
-    action('resume', 'Carry on a paused batch', resumeBatch),
+    action('resume', 'Carry on a paused batch', resumeBatch, ResumeBatchRequest),
     action('cancel', 'Abort the running rows and drop the queued ones, keeping the finished', cancelBatch),
-    action('retry', 'Carry on the failed and cancelled rows', retryBatch, RetryBatchRequest),
+    action(
+      'retry',
+      'Run a choice of rows again: by default, those that failed or were cancelled',
+      retryBatch,
+      RetryBatchRequest,
+    ),
     route({
       name: 'deleteBatch',
       method: 'delete',

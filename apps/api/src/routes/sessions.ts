@@ -58,9 +58,13 @@ export function sessionRoutes({ runtime, openRequests, watching }: RouteContext)
       returns: SessionList,
       async handle({ query }) {
         const batchId = query.batchId === 'none' ? null : query.batchId;
-        const filter = { batchId, states: query.status && statesOf(query.status), text: query.q };
+        const parentIds = query.parentId === undefined ? undefined : [query.parentId];
+        const filter = { batchId, parentIds, states: query.status && statesOf(query.status), text: query.q };
         const page = await listPage(query, (paging) => store.sessions.heads(filter, paging), !batchId);
-        return { ...page, items: page.items.map(briefView) };
+        const batchIds = new Set(page.items.flatMap((item) => item.batchId ?? []));
+        const batches = await Promise.all([...batchIds].map((id) => store.batches.get(id)));
+        const nameOf = (id: string | null) => batches.find((batch) => batch?.id === id)?.name ?? null;
+        return { ...page, items: page.items.map((item) => ({ ...briefView(item), batchName: nameOf(item.batchId) })) };
       },
     }),
     route({

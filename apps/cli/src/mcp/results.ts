@@ -21,6 +21,7 @@ export const Answer = Session.pick({
   finalAnswer: true,
   fields: true,
   citations: true,
+  redo: true,
 }).extend({
   row: z.object({ index: z.int(), cells: JsonObject }).nullable(),
   problem: z.string().nullable().describe('Why there is no answer yet'),

@@ -1,4 +1,4 @@
-import type { Citation, FieldValue, SessionBrief } from '@footnote/contract';
+import type { Citation, FieldValue, Redo, SessionBrief } from '@footnote/contract';
 import { bySource, citationMarks, placeInSource } from '@footnote/contract/render';
 import { prose, table } from '../terminal/layout.ts';
 import { paint } from '../terminal/output.ts';
@@ -12,6 +12,7 @@ export function renderAnswer(session: SessionBrief): string {
   const fields = Object.entries(session.fields ?? {}).map(([name, field]) => [oneLine(name), renderField(field)]);
   return [
     session.status === 'completed' ? '' : paint('yellow', prose(plain(describeUnfinished(session)))),
+    session.redo ? paint('yellow', prose(plain(describeRedo(session.redo)))) : '',
     session.answerMode === 'quotes' && session.citations.length > 0 ? paint('dim', QUOTES_LABEL) : '',
     prose(answer).replace(/(?<=\s)(?:\[\d+\])+/g, (mark) => paint('cyan', mark)),
     table(fields),
@@ -26,15 +27,28 @@ export function renderQuestionAndAnswer(session: SessionBrief): string {
   return `${paint('bold', prose(position + oneLine(session.query)))}\n\n${renderAnswer(session)}`;
 }
 
+function describeRedo({ failure }: Redo): string {
+  return failure ? `The redo failed, and the earlier values stand. ${failure}` : 'This is the earlier result.';
+}
+
 export function describeUnfinished({ status, errors, waitingFor }: SessionBrief): string {
   if (status === 'failed') return `Failed: ${errors.at(-1)?.message ?? 'no reason was recorded.'}`;
   if (status === 'cancelled') return 'Cancelled before it finished.';
   return waitingFor ? `Not finished: waiting for ${waitingFor}` : `Not finished: still ${status}.`;
 }
 
-function renderField({ value, citations, reason = 'not_found', confidence, candidate }: FieldValue): string {
+export function renderField({
+  value,
+  citations,
+  reason = 'not_found',
+  confidence,
+  candidate,
+  corrected,
+}: FieldValue): string {
   const cited = (shown: FieldValue['value'], numbers: number[]) =>
-    `${oneLine([shown].flat().join(', '))} ${paint('cyan', citationMarks(numbers))}`;
+    `${oneLine([shown].flat().join(', '))} ${numbers.length > 0 ? paint('cyan', citationMarks(numbers)) : ''}`;
+  if (corrected)
+    return `${value === null ? '(blank)' : cited(value, citations).trimEnd()} ${paint('dim', 'corrected')}`;
   if (value !== null) return cited(value, citations) + (confidence ? paint('dim', ` ${confidence} confidence`) : '');
   const refused = candidate ? `: ${cited(candidate.value, candidate.citations)}` : '';
   return paint('dim', `(${reason.replaceAll('_', ' ')}${refused})`);

@@ -15,6 +15,7 @@ export function summariseBatch(summary: BatchSummary): string {
   });
   const sections: Record<string, string[]> = {
     Batch: [`${batch.id} (${batch.name}), ${batch.status}`],
+    'Rerun of': batch.previousId ? [batch.previousId] : [],
     Reason: batch.pausedReason ? [batch.pausedReason] : [],
     Waiting: batch.waitingFor ? [`for ${batch.waitingFor}`] : [],
     Rows: [`${counted(batch.total)}: ${rows.join(', ')}`],

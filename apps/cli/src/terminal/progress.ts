@@ -32,15 +32,21 @@ function spinner(): Progress {
 }
 
 function log(everyMs: number): Progress {
-  let logged = '';
-  let loggedAt = -Infinity;
+  let [latest, logged] = ['', ''];
+  let quiet: NodeJS.Timeout | undefined;
+  function write(): void {
+    quiet = undefined;
+    if (latest === logged) return;
+    logged = latest;
+    note(oneLine(latest));
+    // A change that comes sooner is written when the time is up.
+    if (everyMs > 0) quiet = setTimeout(write, everyMs).unref();
+  }
   return {
     show(text) {
-      if (text === logged || performance.now() - loggedAt < everyMs) return;
-      logged = text;
-      loggedAt = performance.now();
-      note(oneLine(text));
+      latest = text;
+      if (!quiet) write();
     },
-    end() {},
+    end: () => clearTimeout(quiet),
   };
 }

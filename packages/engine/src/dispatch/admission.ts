@@ -1,6 +1,6 @@
 import type { BatchRecord } from '@footnote/research/records';
 import { orderFor } from '../delivery/delivery.ts';
-import { hasUnfinishedRows, settleBatch } from '../lifecycle/batchChanges.ts';
+import { admitsRows, hasUnfinishedRows, rowsToAdmit, settleBatch } from '../lifecycle/batchChanges.ts';
 import { ifRowsAreFree } from '../lifecycle/rowsLock.ts';
 import { pages } from '../store.ts';
 import { admissionWindow } from './admissionWindow.ts';
@@ -32,7 +32,7 @@ export function admission({ store, delivery, scope, source }: DispatchContext): 
   }
 
   async function admitRows(batch: BatchRecord, limit: number): Promise<number> {
-    const queued = await store.sessions.marks({ batchId: batch.id, states: ['queued'] }, { limit });
+    const queued = await rowsToAdmit(store, batch, limit);
     if (queued.length === 0) return 0;
     await store.sessions.patch({ ids: queued.map((mark) => mark.id), states: ['queued'] }, { status: 'running' });
     // A row that was changed meanwhile is at another step, and this job for it does nothing.
@@ -70,13 +70,14 @@ export function admission({ store, delivery, scope, source }: DispatchContext): 
   return async () => {
     const open = await openBatches();
     for (const batch of inTurn(open, lastChecked).slice(0, SETTLED_A_PASS)) {
-      const isOver = batch.status === 'cancelled' || !(await hasUnfinishedRows(store, batch.id));
+      const isOver =
+        batch.status === 'cancelled' || batch.added?.isPending || !(await hasUnfinishedRows(store, batch.id));
       if (isOver) await ifRowsAreFree(store, batch.id, () => settleBatch(store, batch.id));
       lastChecked = batch.id;
     }
     // No lease is taken on a paused batch: it belongs to whoever resumes it.
     const running: BatchRecord[] = [];
-    for (const batch of open) if (batch.status === 'running' && (await scope.runs(batch.id))) running.push(batch);
+    for (const batch of open) if (admitsRows(batch) && (await scope.runs(batch.id))) running.push(batch);
     return admit(running);
   };
 }

@@ -5,6 +5,7 @@ import { pages } from '../store.ts';
 
 export const unfinishedStates: State[] = ['running', 'queued'];
 export const stoppedStates: State[] = ['failed', 'cancelled'];
+export const endedStates: State[] = ['answered', 'partial', 'not_found', ...stoppedStates];
 
 /** What the write that ends a session or a batch adds to it, so that a due webhook cannot be lost. */
 export function ending(work: { webhookUrl: string | null }) {

@@ -1,21 +1,23 @@
 import type { Batch } from '@footnote/contract';
 import { Session, SessionBrief } from '@footnote/contract';
+import { asShown } from '@footnote/research';
 import type { BatchRecord, SessionHead, SessionRecord } from '@footnote/research/records';
-import { absentByDefault, defaultOptions } from '@footnote/research/records';
 import type { Store } from '../store.ts';
 
 /** Only what the schema names leaves the engine: a record also holds its webhook's address and its workings. */
-function picker<View>(shape: Record<keyof View, unknown>): (record: View) => View {
+function viewer<View>(shape: Record<keyof View, unknown>): (record: View & SessionHead) => View {
   const keys = Object.keys(shape) as (keyof View)[];
   return (record) => {
-    const view = {} as View;
-    for (const key of keys) view[key] = record[key] === undefined ? (absentByDefault as View)[key] : record[key];
-    return view;
+    const shown: View = asShown(record);
+    const view = {} as Record<keyof View, unknown>;
+    // The model of work that format 1 stored is not known.
+    for (const key of keys) view[key] = shown[key] ?? null;
+    return view as View;
   };
 }
 
-export const sessionView: (record: SessionRecord) => Session = picker<Session>(Session.shape);
-export const briefView: (head: SessionHead) => SessionBrief = picker<SessionBrief>(SessionBrief.shape);
+export const sessionView: (record: SessionRecord) => Session = viewer<Session>(Session.shape);
+export const briefView: (head: SessionHead) => SessionBrief = viewer<SessionBrief>(SessionBrief.shape);
 
 export async function batchView(store: Store, batch: BatchRecord): Promise<Batch> {
   const { answered, partial, not_found, ...others } = batch.finalCounts ?? (await store.sessions.count(batch));
@@ -35,12 +37,12 @@ export async function batchView(store: Store, batch: BatchRecord): Promise<Batch
     waitingFor: running.find((mark) => mark.waitingFor && !mark.waitsAlone)?.waitingFor ?? null,
     columns,
     template,
-    siteColumn: batch.siteColumn ?? null,
+    siteColumn: batch.siteColumn,
     model: batch.model ?? null,
-    previousId: batch.previousId ?? null,
-    failedRedos: 0,
-    retrying: false,
-    options: { ...defaultOptions, ...options },
+    previousId: batch.previousId,
+    failedRedos: batch.failedRedos,
+    retrying: batch.choice !== null,
+    options,
     source,
     createdAt,
     completedAt,

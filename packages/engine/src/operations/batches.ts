@@ -1,13 +1,14 @@
-import type { RetryBatchRequest } from '@footnote/contract';
-import { Refusal } from '@footnote/contract';
+import type { ResumeBatchRequest, RetryBatchRequest } from '@footnote/contract';
+import { hasEnded, Refusal } from '@footnote/contract';
 import type { BatchRecord } from '@footnote/research/records';
-import { blankProgress } from '@footnote/research/records';
-import { changeBatch, pauseBatch, settleBatch, unpausing } from '../lifecycle/batchChanges.ts';
+import { changeBatch, pauseBatch, reopening, settleBatch, unpausing } from '../lifecycle/batchChanges.ts';
+import { newId } from '../lifecycle/ids.ts';
+import { changeRows, retrying } from '../lifecycle/redos.ts';
 import { whenRowsAreFree } from '../lifecycle/rowsLock.ts';
-import { patchAll, requeueing, stoppedStates } from '../lifecycle/sessionChanges.ts';
 import type { Engine } from './engine.ts';
 import { findBatch } from './lookUp.ts';
 import { requireSource } from './options.ts';
+import { rowsToRetry } from './rows.ts';
 
 function ended({ id, status }: BatchRecord, action: string): Refusal {
   return new Refusal(
@@ -16,18 +17,30 @@ function ended({ id, status }: BatchRecord, action: string): Refusal {
   );
 }
 
+export function requireEnded({ id, status, phase }: BatchRecord, action: string): void {
+  if (phase === 'settled') return;
+  const [state, fix] = status === 'paused' ? ['paused', 'Resume'] : ['still running', 'Wait for'];
+  throw new Refusal('conflict', `Batch ${id} is ${state}. ${fix} it or cancel it, and ${action} once it has ended.`);
+}
+
+/** The model in use now. Work that was begun with one waits for it, rather than drop to quotes. */
+export async function modelForRedo(engine: Engine, work: { model: string | null }): Promise<string | null> {
+  return (await engine.modelName()) ?? work.model;
+}
+
 export async function pauseByRequest({ store, adopt }: Engine, id: string): Promise<void> {
   const batch = (await pauseBatch(store, id, 'Paused on request.')) ?? (await findBatch(store, id));
   if (batch.status !== 'paused') throw ended(batch, 'pause');
   if (batch.webhookUrl) await adopt(id);
 }
 
-export async function resumeBatch(engine: Engine, id: string): Promise<void> {
+export async function resumeBatch(engine: Engine, id: string, { changeModel }: ResumeBatchRequest = {}): Promise<void> {
   const batch = await findBatch(engine.store, id);
   requireSource(engine, batch);
   if (batch.status === 'cancelled') throw ended(batch, 'resume');
   await engine.adopt(id);
-  const pausedReason = await engine.modelObjection(batch);
+  await engine.reviewModel(id, changeModel);
+  const pausedReason = await engine.modelObjection(await findBatch(engine.store, id));
   const resumed = pausedReason ? { pausedReason } : ({ status: 'running', ...unpausing } as const);
   await changeBatch(engine.store, id, ({ status }) => (status === 'paused' ? resumed : null));
   engine.wakeDispatcher();
@@ -44,37 +57,33 @@ export async function cancelBatch({ store, adopt }: Engine, id: string): Promise
 }
 
 /** Opens the batch if it had ended, and keeps it open while `requeue` puts rows back in line. */
-export async function reopenBatch({ store, wakeDispatcher }: Engine, id: string, requeue: () => Promise<unknown>) {
+export async function reopenBatch(engine: Engine, id: string, requeue: (batch: BatchRecord) => Promise<unknown>) {
+  const { store } = engine;
   await whenRowsAreFree(store, id, async () => {
+    const batch = await findBatch(store, id);
     // A cancel that was cut short would otherwise leave its queued rows to run.
-    if ((await findBatch(store, id)).status === 'cancelled') await settleBatch(store, id);
-    const reopened = {
-      status: 'running',
-      phase: 'open',
-      finalCounts: null,
-      completedAt: null,
-      webhookDueAt: null,
-    } as const;
-    await changeBatch(store, id, ({ phase }) => (phase === 'settled' ? reopened : null));
-    await requeue();
+    if (batch.status === 'cancelled') await settleBatch(store, id);
+    const model = await modelForRedo(engine, batch);
+    await changeBatch(store, id, ({ phase }) => (phase === 'settled' ? { ...reopening, model } : null));
+    await engine.reviewModel(id);
+    await requeue(await findBatch(store, id));
   });
-  wakeDispatcher();
+  engine.wakeDispatcher();
 }
 
-export async function retryBatch(engine: Engine, id: string, { include = [] }: RetryBatchRequest): Promise<void> {
+export async function retryBatch(engine: Engine, id: string, request: RetryBatchRequest): Promise<void> {
   const { store } = engine;
   const batch = await findBatch(store, id);
   requireSource(engine, batch);
+  const ids = await rowsToRetry(store, batch, request);
   await engine.adopt(id);
-  const again = [...new Set(include)];
-  const candidates = await store.sessions.marks({ batchId: id, states: [...stoppedStates, ...again] }, { limit: 1 });
-  if (candidates.length > 0) {
-    await reopenBatch(engine, id, async () => {
-      // The cache would only give the same answer again.
-      const restart = { ...requeueing, ...blankProgress(batch.options), cacheNotBefore: new Date().toISOString() };
-      if (again.length > 0) await patchAll(store, { batchId: id, states: again }, restart);
-      await patchAll(store, { batchId: id, states: stoppedStates }, requeueing);
-    });
-  }
-  if (batch.status === 'paused') await resumeBatch(engine, id);
+  if (ids.length === 0) return;
+  await reopenBatch(engine, id, async ({ model }) => {
+    const chosen = await changeBatch(store, id, ({ status, choice }) => ({
+      hasRedos: true,
+      choice: status === 'paused' ? (choice ?? newId()) : null,
+    }));
+    const choice = chosen?.choice ?? null;
+    await changeRows(store, ids, (row) => (hasEnded(row) ? { ...retrying(row, model), choice } : null));
+  });
 }

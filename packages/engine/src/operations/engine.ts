@@ -16,5 +16,7 @@ export interface Engine {
   /** The model that new work is begun with. Null gives quotes. */
   modelName(): Promise<string | null>;
   /** Why no row of the batch could succeed with the model, or null. */
-  modelObjection(batch: { model: string | null }): Promise<string | null>;
+  modelObjection(batch: { id?: string; model: string | null }): Promise<string | null>;
+  /** Call when someone asks that a batch go on. It may take another model, and with `changeModel` even none. */
+  reviewModel(batchId: string, changeModel?: boolean): Promise<void>;
 }

@@ -1,7 +1,11 @@
+export { addFields } from './addFields.ts';
 export { cancelBatch, pauseByRequest, resumeBatch, retryBatch } from './batches.ts';
+export { correct, removeCorrection } from './corrections.ts';
 export { findBatch, findSession, listPage } from './lookUp.ts';
 export { optionsOf } from './options.ts';
 export { deleteBatch, deleteSession, prune } from './removal.ts';
+export { changesOf, draftRerun, findChanges, wholeDiff } from './rerun.ts';
+export { findRows } from './rows.ts';
 export { cancelSession, draftSession, retrySession, startSession } from './sessions.ts';
 export type { BatchInput } from './startBatch.ts';
 export { draftBatch, startBatch } from './startBatch.ts';

@@ -35,5 +35,16 @@ export function requireSource(engine: Engine, work: { id: string; source: string
     work.source === WEB_SOURCE
       ? ['the web', 'without --docs']
       : ['a folder', `with --docs ${fileURLToPath(work.source)}`];
-  throw new Refusal('conflict', `${work.id} was asked of ${was}. Only Footnote started ${fix} can carry it on.`);
+  throw new Refusal('conflict', `${work.id} was asked of ${was}. Only Footnote started ${fix} can carry it on.`, {
+    code: 'other_source',
+  });
+}
+
+export function requireWebFor({ sourceName }: Engine, { urls, search }: ResearchOptions, siteColumn?: string): void {
+  if (sourceName === WEB_SOURCE || (urls.length === 0 && search && !siteColumn)) return;
+  const fix = 'Leave those options out, or research the web.';
+  throw new Refusal(
+    'invalid',
+    `A folder is researched, so there are no sites to start from, and search stays on. ${fix}`,
+  );
 }

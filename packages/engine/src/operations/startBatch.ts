@@ -4,14 +4,15 @@ import type { BatchOptionsRequest, ResearchOptions, Row, Table } from '@footnote
 import { Failure } from '@footnote/contract';
 import { questionMaker, siteColumnOf } from '@footnote/contract/input';
 import type { BatchRecord, SessionRecord } from '@footnote/research/records';
-import { absentByDefault, newSession } from '@footnote/research/records';
+import { defaultOptions, firstStage, newSession, untouchedBatch } from '@footnote/research/records';
 import { pausing, purgeBatch } from '../lifecycle/batchChanges.ts';
+import { isUnaskable } from '../lifecycle/facets.ts';
 import { fingerprintOf, newId, rowId } from '../lifecycle/ids.ts';
 import { whenRowsAreFree } from '../lifecycle/rowsLock.ts';
 import { resumeBatch } from './batches.ts';
 import type { Engine } from './engine.ts';
 import { findBatch } from './lookUp.ts';
-import { optionsOf } from './options.ts';
+import { optionsOf, requireWebFor } from './options.ts';
 
 const ROWS_A_WRITE = 1_000;
 /** Long enough for another request to store the largest batch. */
@@ -23,14 +24,15 @@ export interface BatchInput extends BatchOptionsRequest {
 
 export interface BatchDraft {
   batch: BatchRecord;
-  rows: Row[];
   resume: boolean;
-  questionOf: ReturnType<typeof questionMaker>;
+  /** Its rows, a write's worth at a time, for the id that it is stored under. */
+  sessionsOf(batch: BatchRecord): Iterable<SessionRecord[]> | AsyncIterable<SessionRecord[]>;
 }
 
-/** A stored batch may lack these options. The same command must still find it by its fingerprint. */
+/** A batch of format 1 may lack these options. The same command must still find it by its fingerprint. */
 function withoutAbsent(options: ResearchOptions): object {
-  const absent = new Map(Object.entries(absentByDefault));
+  const { urls, search, since, effort } = defaultOptions;
+  const absent = new Map(Object.entries({ urls, search, since, effort }));
   return Object.fromEntries(
     Object.entries(options).filter(([name, value]) => !isDeepStrictEqual(absent.get(name), value)),
   );
@@ -41,11 +43,13 @@ export async function draftBatch(engine: Engine, input: BatchInput): Promise<Bat
   const { table, template = null, subject, webhookUrl = null, resume = false } = input;
   const { columns, rows } = table;
   const options = optionsOf(input);
+  requireWebFor(engine, options, input.siteColumn);
   const questionOf = questionMaker(columns, input);
   const siteColumn = input.siteColumn ? siteColumnOf(columns, input.siteColumn).name : null;
   if (webhookUrl) await engine.webhooks.check(webhookUrl);
   const asked = { columns, template, options, source: engine.sourceName, webhookUrl };
   const batch: BatchRecord = {
+    ...untouchedBatch,
     ...asked,
     siteColumn,
     model: await engine.modelName(),
@@ -56,32 +60,30 @@ export async function draftBatch(engine: Engine, input: BatchInput): Promise<Bat
         .slice(0, 1)
         .map((row) => questionOf(row).query.slice(0, 255))
         .join(),
-    status: 'running',
-    pausedReason: null,
     total: rows.length,
     createdAt: new Date().toISOString(),
-    completedAt: null,
-    version: 0,
-    phase: 'staging',
-    finalCounts: null,
     fingerprint: fingerprintOf([
       { ...asked, options: withoutAbsent(options), ...(siteColumn && { siteColumn }) },
       subject,
       ...rows,
     ]),
-    webhookDueAt: null,
-    webhookAttempts: 0,
   };
-  return { batch, rows, resume, questionOf };
+  function* sessionsOf(stored: BatchRecord): Generator<SessionRecord[]> {
+    const sessionOf = sessionMaker(stored, questionOf);
+    for (let start = 0; start < rows.length; start += ROWS_A_WRITE)
+      yield rows.slice(start, start + ROWS_A_WRITE).map(sessionOf);
+  }
+  return { batch, resume, sessionsOf };
 }
 
-function sessionMaker({ batch, questionOf }: BatchDraft): (row: Row) => SessionRecord {
+function sessionMaker(batch: BatchRecord, questionOf: ReturnType<typeof questionMaker>): (row: Row) => SessionRecord {
   const { id: batchId, options, source, model, createdAt } = batch;
   // Copying a finished object is many times faster than filling in defaults for each of 100,000 rows.
   const blank = structuredClone(newSession({ id: batchId, query: '', ...options, batchId, source, model, createdAt }));
   return (row) => {
     const { query, subject, urls, flag } = questionOf(row);
-    const session = { ...blank, id: rowId(batchId, row.index), query, subject, urls, row };
+    const stage = firstStage({ report: options.report, urls });
+    const session = { ...blank, id: rowId(batchId, row.index), query, subject, urls, row, stage };
     return flag
       ? { ...session, status: 'failed', errors: [{ stage: 'input', ...flag }], completedAt: createdAt }
       : session;
@@ -91,8 +93,7 @@ function sessionMaker({ batch, questionOf }: BatchDraft): (row: Row) => SessionR
 /** The batch opens only once it has all of its rows. */
 async function write(engine: Engine, draft: BatchDraft): Promise<void> {
   const { batches, sessions } = engine.store;
-  const { batch, rows } = draft;
-  const sessionOf = sessionMaker(draft);
+  const { batch } = draft;
   const interrupted = new Failure(
     'transient',
     'store_interrupted',
@@ -100,17 +101,28 @@ async function write(engine: Engine, draft: BatchDraft): Promise<void> {
   );
   if (!(await batches.insert(batch))) throw interrupted;
   // Two writes at a time: one is being made ready while the store takes the other.
-  for (let start = 0; start < rows.length; start += 2 * ROWS_A_WRITE) {
-    const parts = [start, start + ROWS_A_WRITE].map((from) => rows.slice(from, from + ROWS_A_WRITE));
-    const inserts = parts.filter((part) => part.length > 0).map((part) => sessions.insert(part.map(sessionOf)));
-    if ((await Promise.all(inserts)).includes(false)) throw interrupted;
-    await setImmediate();
+  let storing = Promise.resolve(true);
+  let unaskable = 0;
+  try {
+    for await (const part of draft.sessionsOf(batch)) {
+      unaskable += part.filter(isUnaskable).length;
+      const before = storing;
+      storing = sessions.insert(part);
+      // It is awaited in the next turn, and may fail before that.
+      storing.catch(() => {});
+      if (!(await before)) throw interrupted;
+      await setImmediate();
+    }
+    if (!(await storing)) throw interrupted;
+  } finally {
+    await storing.catch(() => {});
   }
 
   const pausedReason = await engine.modelObjection(batch);
   const opened: BatchRecord = {
     ...batch,
     phase: 'open',
+    unaskable,
     ...(pausedReason && pausing(batch, pausedReason)),
     version: 1,
   };

@@ -47,7 +47,8 @@ export function createWatching(store: Store) {
         if (JSON.stringify(batch) !== last) yield batch;
         last = JSON.stringify(batch);
         const { running, queued } = batch.counts;
-        if (record.phase === 'settled' || (batch.status === 'paused' && running === 0 && queued > 0)) return;
+        const isAtRest = batch.status === 'paused' && !batch.retrying && running === 0 && queued > 0;
+        if (record.phase === 'settled' || isAtRest) return;
         await sleep(Math.max(BATCH_POLL_MS, pauseMs), undefined, { signal });
       }
     },

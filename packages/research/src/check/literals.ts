@@ -57,7 +57,11 @@ export function compareLiterals(claim: string, quotes: Passage[], question: stri
   const addressed = `${source} ${quotes.map(({ sourceUrl }) => sourceUrl).join(' ')}`;
   return {
     missing: [...found.missing, ...dates.map(() => 'the date'), ...names],
-    impossible: [...found.impossible, ...flags, ...addressesIn(claim).filter((address) => !isGivenIn(addressed, address))],
+    impossible: [
+      ...found.impossible,
+      ...flags,
+      ...addressesIn(claim).filter((address) => !isGivenIn(addressed, address)),
+    ],
     workings: found.workings,
   };
 }

@@ -55,7 +55,6 @@ interface Found {
 
 /** Fills the fields that the subject's own pages declare, with no model. True if that leaves none missing. */
 export function takeDeclared(draft: Draft, reading: Reading): boolean {
-
   for (const spec of missingFields(draft)) {
     const kind = kindOf(spec);
     const found = kind ? declarations(draft, reading, spec, kind) : [];

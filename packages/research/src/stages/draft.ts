@@ -1,5 +1,5 @@
 import type { FieldSpec, Iteration, SessionError } from '@footnote/contract';
-import { absentByDefault, type SessionRecord, withErrors } from '../records.ts';
+import { type SessionRecord, withErrors } from '../records.ts';
 import { newTopic, newWork, type Topic, type Work } from '../work.ts';
 import { firstQuery } from './firstQuery.ts';
 
@@ -10,7 +10,6 @@ export interface Draft extends SessionRecord {
 
 export function draftOf(session: SessionRecord): Draft {
   return {
-    ...absentByDefault,
     ...session,
     usage: { ...session.usage },
     errors: [...session.errors],

@@ -22,6 +22,9 @@ export function inserted(insert: Promise<unknown>): Promise<boolean> {
   );
 }
 
+/** `filledUpTo` is there for as long as some session may lack its facets. */
+export const formatStamp = (db: Db) => db.collection<{ _id: string; version: number; filledUpTo?: string }>('meta');
+
 function createClient(uri: string): MongoClient {
   try {
     return new MongoClient(uri, {
@@ -48,10 +51,16 @@ function openLink(uri: string, createIndexes: (db: Db) => Promise<unknown>) {
 
   async function prepare(): Promise<void> {
     await client.connect();
-    const stamp = await db
-      .collection<{ _id: string; version: number }>('meta')
-      .findOneAndUpdate({ _id: 'format' }, { $setOnInsert: { version: FORMAT } }, { upsert: true });
+    const stamp = await formatStamp(db).findOneAndUpdate(
+      { _id: 'format' },
+      { $setOnInsert: { version: FORMAT } },
+      { upsert: true },
+    );
     requireKnownFormat(stamp?.version ?? FORMAT, `The MongoDB database "${db.databaseName}"`);
+    if (stamp && stamp.version < FORMAT) {
+      const upgraded = { $set: { version: FORMAT, filledUpTo: '' } };
+      await formatStamp(db).updateOne({ _id: 'format', version: stamp.version }, upgraded);
+    }
     await createIndexes(db);
   }
 

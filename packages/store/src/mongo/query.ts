@@ -1,3 +1,4 @@
+import { searchWords } from '@footnote/engine';
 import type { Paging, SessionFilter } from '@footnote/engine/store';
 import type { Document, FindOptions, IndexDescription } from 'mongodb';
 
@@ -7,19 +8,24 @@ export const webhookIndex = {
   partialFilterExpression: { webhookDueAt: { $gt: '' } },
 } satisfies IndexDescription;
 
-function containing(text: string): Document {
-  return { $regex: text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replaceAll('\0', '\\x00'), $options: 'i' };
+/** Conditions that each of the query's words is in one of the fields. */
+export function havingWords(fields: string[], query: string | undefined): Document[] {
+  return searchWords(query).map((word) => {
+    const containing = { $regex: word.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), $options: 'i' };
+    return { $or: fields.map((field) => ({ [field]: containing })) };
+  });
 }
 
 /** The conditions that sessions and batches have in common. The client leaves out those that are undefined. */
 export function commonQuery(
   filter: Pick<SessionFilter, 'source' | 'text' | 'endedBefore' | 'webhookDueBy'>,
-  textField: string,
+  textFields: string[],
   paging?: Paging,
 ): Document {
+  const words = havingWords(textFields, filter.text);
   return {
     source: filter.source,
-    [textField]: filter.text ? containing(filter.text) : undefined,
+    $and: words.length > 0 ? words : undefined,
     completedAt: filter.endedBefore && { $lt: filter.endedBefore },
     webhookDueAt: filter.webhookDueBy && { $gt: '', $lte: filter.webhookDueBy },
     _id: paging?.after ? { [paging.newestFirst ? '$lt' : '$gt']: paging.after } : undefined,

@@ -1,10 +1,12 @@
-import { type State, stateOf, states, statesOf } from '@footnote/contract';
-import { stoppedStates } from '@footnote/engine';
+import { type State, states, statesOf } from '@footnote/contract';
+import { stoppedStates, storedState } from '@footnote/engine';
 import { markFields, type Paging, type SessionFilter, type SessionStore, zeroCounts } from '@footnote/engine/store';
-import type { SessionRecord } from '@footnote/research/records';
+import type { SessionHead, SessionRecord } from '@footnote/research/records';
 import { LRUCache } from 'lru-cache';
 import type { Db, Document, IndexDescription } from 'mongodb';
+import { upgradeHead, upgradeSession } from '../format.ts';
 import { inserted, type WithDb } from './connection.ts';
+import { HEAD, storedFacets } from './facets.ts';
 import { commonQuery, pageOptions, webhookIndex } from './query.ts';
 import { escapeUserKeys, unescapeUserKeys } from './userKeys.ts';
 
@@ -20,18 +22,18 @@ export const sessionIndexes: IndexDescription[] = [
 /** The states, in the order in which a row passes through them. */
 const LIFE: State[][] = [['queued'], ['running'], [...statesOf('completed'), ...stoppedStates]];
 
-const RECORD = { _id: 0, state: 0 };
-const HEAD = { ...RECORD, iterations: 0, work: 0 };
+const RECORD = { _id: 0, state: 0, facets: 0 };
 const MARK = { _id: 0, ...Object.fromEntries(markFields.map((field) => [field, 1])) };
 
 const sessions = (db: Db) => db.collection<SessionDocument>('sessions');
 
-function documentOf(session: SessionRecord): SessionDocument {
-  return { _id: session.id, state: stateOf(session), ...escapeUserKeys(session) };
+function documentOf<Session extends SessionHead>(session: Session) {
+  return { _id: session.id, state: storedState(session), ...escapeUserKeys(session), facets: storedFacets(session) };
 }
 
 function queryOf(filter: SessionFilter, paging?: Paging): Document {
-  const common = commonQuery(filter, 'query', paging);
+  // The question itself is for a session that has no facets yet.
+  const common = commonQuery(filter, ['facets.asked', 'query'], paging);
   // Naming every state lets the batch index give rows in order, without a sort.
   const wanted = filter.states ?? (filter.batchId === undefined ? undefined : states);
   return {
@@ -53,14 +55,23 @@ function indexFor(filter: SessionFilter): string {
   return filter.states ? 'byState' : '_id_';
 }
 
+/** A pipeline, since a row whose redo is stopped goes back to the state of its result. */
+function stopping(changes: Document): Document[] {
+  const given = Object.entries(changes).filter(([, value]) => value !== undefined);
+  const literals = Object.fromEntries(given.map(([field, $literal]) => [field, { $literal }]));
+  return [{ $set: { ...literals, state: { $ifNull: ['$outcome', changes.status] }, step: { $add: ['$step', 1] } } }];
+}
+
 export function mongoSessions(withDb: WithDb): SessionStore {
   const commonestState = new LRUCache<string, State>({ max: 1_000 });
 
-  function find<T extends object>(projection: Document) {
+  function find<T extends object>(projection: Document, upgrade: (stored: T) => T = (stored) => stored) {
     return (filter: SessionFilter, paging: Paging): Promise<T[]> =>
       withDb(async (db) => {
         const options = { ...pageOptions(paging), projection, hint: indexFor(filter) };
-        return (await sessions(db).find<T>(queryOf(filter, paging), options).toArray()).map(unescapeUserKeys);
+        return (await sessions(db).find<T>(queryOf(filter, paging), options).toArray())
+          .map(unescapeUserKeys)
+          .map(upgrade);
       });
   }
 
@@ -69,21 +80,30 @@ export function mongoSessions(withDb: WithDb): SessionStore {
     get: (id) =>
       withDb(async (db) => {
         const record = await sessions(db).findOne<SessionRecord>({ _id: id }, { projection: RECORD });
-        return record && unescapeUserKeys(record);
+        return record && upgradeSession(unescapeUserKeys(record));
       }),
     replace: (session, step) =>
       withDb(async (db) => {
         const result = await sessions(db).replaceOne({ _id: session.id, step }, documentOf(session));
         return result.matchedCount === 1;
       }),
+    replaceHeads: (heads) =>
+      withDb(async (db) => {
+        const writes = heads.map(documentOf).map(({ _id, ...$set }) => ({
+          updateOne: { filter: { _id, step: $set.step - 1 }, update: { $set } },
+        }));
+        return (await sessions(db).bulkWrite(writes, { ordered: false })).matchedCount;
+      }),
     patch: (filter, patch) =>
       withDb(async (db) => {
         const $set = { ...escapeUserKeys(patch), state: patch.status, updatedAt: new Date().toISOString() };
-        const result = await sessions(db).updateMany(queryOf(filter), { $set, $inc: { step: 1 } }, { hint: '_id_' });
+        const isStopping = stoppedStates.some((state) => state === patch.status);
+        const update = isStopping ? stopping($set) : { $set, $inc: { step: 1 } };
+        const result = await sessions(db).updateMany(queryOf(filter), update, { hint: '_id_' });
         return result.matchedCount;
       }),
-    records: find(RECORD),
-    heads: find(HEAD),
+    records: find(RECORD, upgradeSession),
+    heads: find<SessionHead>(HEAD, upgradeHead),
     marks: find(MARK),
     // Counting walks index entries, so the commonest state is not counted but taken from the total.
     count: (batch) =>

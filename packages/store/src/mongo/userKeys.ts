@@ -23,7 +23,7 @@ function within(parts: string[], rename: (key: string) => string) {
   };
 }
 
-const userKeyedParts = ['metadata', 'row', 'fields', 'options', 'work'];
+const userKeyedParts = ['metadata', 'row', 'fields', 'options', 'work', 'draft'];
 
 export const escapeUserKeys = within(userKeyedParts, escapeKey);
 export const unescapeUserKeys = within(userKeyedParts, unescapeKey);

@@ -1,6 +1,9 @@
+import { searchText } from '@footnote/engine';
 import type { BatchStore } from '@footnote/engine/store';
 import type { BatchRecord } from '@footnote/research/records';
+import { upgradeBatch } from '../format.ts';
 import type { Sql, Value } from './database.ts';
+import { hasWords } from './facets.ts';
 import { asList, commonConditions, IN_LIST, page, where } from './where.ts';
 
 export const batchesSchema = `
@@ -15,14 +18,23 @@ function changingColumns(batch: BatchRecord): Value[] {
   return [batch.phase, batch.status, batch.version, batch.webhookDueAt, JSON.stringify(batch)];
 }
 
+/** Format 1 kept the accents in `lower_text`. */
+export function refoldNames(sql: Sql): void {
+  const accented = "SELECT id, lower_text FROM batches WHERE lower_text GLOB '*[^ -~]*'";
+  for (const [id, name] of sql.all<[string, string]>(accented))
+    sql.run('UPDATE batches SET lower_text = ? WHERE id = ?', [searchText(name), id]);
+}
+
 export function sqliteBatches(sql: Sql): BatchStore {
   function select(query: string, values: Value[]): BatchRecord[] {
-    return sql.all<[string]>(`SELECT head FROM batches WHERE ${query}`, values).map(([head]) => JSON.parse(head));
+    return sql
+      .all<[string]>(`SELECT head FROM batches WHERE ${query}`, values)
+      .map(([head]) => upgradeBatch(JSON.parse(head)));
   }
 
   return {
     async insert(batch) {
-      const values = [batch.id, batch.source, batch.name.toLowerCase(), batch.fingerprint, ...changingColumns(batch)];
+      const values = [batch.id, batch.source, searchText(batch.name), batch.fingerprint, ...changingColumns(batch)];
       return sql.run('INSERT INTO batches VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING', values) === 1;
     },
     get: async (id) => select('id = ?', [id])[0] ?? null,
@@ -38,6 +50,7 @@ export function sqliteBatches(sql: Sql): BatchStore {
         [`${phase} ${IN_LIST}`, asList(filter.phases)],
         ['status = ?', filter.status],
         ['fingerprint = ?', filter.fingerprint],
+        hasWords('lower_text', filter.text),
         ...commonConditions(filter, paging),
       ]);
       const order = page(paging);

@@ -47,8 +47,11 @@ export function keepPrivate(file: string): void {
   }
 }
 
-/** With `durable`, a write is on the disk when it returns. Without, a power cut may undo the last ones. */
-export function openDatabase(file: string, schema: string, durable: boolean): Sql {
+/**
+ * With `durable`, a write is on the disk when it returns. Without, a power cut may undo the last ones.
+ * `migrate` runs once, with the schema, on a file of an earlier format.
+ */
+export function openDatabase(file: string, schema: string, durable: boolean, migrate?: (sql: Sql) => void): Sql {
   function guarded<T>(work: () => T): T {
     try {
       return work();
@@ -115,9 +118,14 @@ export function openDatabase(file: string, schema: string, durable: boolean): Sq
       db.exec(
         `PRAGMA journal_mode = WAL; PRAGMA synchronous = ${durable ? 'FULL' : 'NORMAL'}; PRAGMA secure_delete = ON`,
       );
-      // An older file may lack an index. Where nothing is missing, this writes nothing.
-      if (format === 0) transaction(() => db.exec(`${schema}; PRAGMA user_version = ${FORMAT}`));
-      else db.exec(schema);
+      // A file may lack an index that came later. Where nothing is missing, this writes nothing.
+      if (format === FORMAT) return void db.exec(schema);
+      transaction(() => {
+        // Another process may have been first.
+        const found = pragma('user_version');
+        db.exec(`${schema}; PRAGMA user_version = ${FORMAT}`);
+        if (found > 0 && found < FORMAT) migrate?.(sql);
+      });
     });
   } catch (error) {
     db.close();

@@ -1,12 +1,14 @@
 import type { State } from '@footnote/contract';
-import { stateOf } from '@footnote/contract';
-import { coalesce } from '@footnote/engine';
+import { coalesce, stoppedStates, storedState } from '@footnote/engine';
 import { markFields, type Paging, type SessionFilter, type SessionStore, zeroCounts } from '@footnote/engine/store';
 import type { SessionHead, SessionRecord } from '@footnote/research/records';
+import { upgradeHead, upgradeSession } from '../format.ts';
 import { isDiskFull, type Sql, type Value } from './database.ts';
+import { hasWords, writeFacets } from './facets.ts';
 import { asList, type Condition, commonConditions, IN_LIST, page, where } from './where.ts';
 
 // `head` and `trail` are the record, as JSON. Lists never read the trail, which is most of it.
+// `lower_text` is what format 1 searched, and is searched still where a session has no facets yet.
 export const sessionsSchema = `
   CREATE TABLE IF NOT EXISTS sessions (
     id TEXT PRIMARY KEY, batch_id TEXT, source TEXT NOT NULL, lower_text TEXT NOT NULL,
@@ -23,16 +25,20 @@ const FOLLOWS_UP = `id IN (SELECT id FROM sessions INDEXED BY sessions_by_parent
 
 const REPLACE =
   'UPDATE sessions SET state = ?, step = ?, webhook_due_at = ?, head = ?, trail = ? WHERE id = ? AND step = ?';
+const REPLACE_HEAD = 'UPDATE sessions SET state = ?, step = ?, webhook_due_at = ?, head = ? WHERE id = ? AND step = ?';
+const ASKED = 'coalesce((SELECT asked FROM facets WHERE facets.id = sessions.id), lower_text)';
 const MARK = `json_object(${markFields.map((field) => `'${field}', head -> '${field}'`).join(', ')})`;
 
-function changingColumns(session: SessionRecord): Value[] {
-  const { iterations, work, ...head } = session;
-  const trail = JSON.stringify({ iterations, work });
-  return [stateOf(session), session.step, session.webhookDueAt, JSON.stringify(head), trail];
+function headColumns(head: SessionHead): Value[] {
+  return [storedState(head), head.step, head.webhookDueAt, JSON.stringify(head)];
+}
+
+function changingColumns({ iterations, work, draft, pageDigests, ...head }: SessionRecord): Value[] {
+  return [...headColumns(head), JSON.stringify({ iterations, work, draft, pageDigests })];
 }
 
 function recordOf([, head, trail]: [string, string, string]): SessionRecord {
-  return Object.assign(JSON.parse(head), JSON.parse(trail));
+  return upgradeSession(Object.assign(JSON.parse(head), JSON.parse(trail)));
 }
 
 function conditionsOf(filter: SessionFilter, paging?: Paging): Condition[] {
@@ -41,6 +47,7 @@ function conditionsOf(filter: SessionFilter, paging?: Paging): Condition[] {
     [FOLLOWS_UP, asList(filter.parentIds)],
     ['batch_id IS ?', filter.batchId],
     ['step = ?', filter.step],
+    hasWords(ASKED, filter.text),
     ...commonConditions(filter, paging),
   ];
 }
@@ -65,9 +72,17 @@ export function sqliteSessions(sql: Sql): SessionStore {
     return sql.all<Row>(`${union} ${order.clause}`, [...parts.flatMap((part) => part.values), ...order.values]);
   }
 
+  function write(session: SessionHead, statement: string, values: Value[]): boolean {
+    const isWritten = sql.run(statement, values) === 1;
+    if (isWritten) writeFacets(sql, session);
+    return isWritten;
+  }
+
   // Steps that end together share one transaction, and so one wait for the disk.
-  const replaceTogether = coalesce((writes: Value[][]) =>
-    sql.transaction(() => writes.filter((write) => sql.run(REPLACE, write) === 1)),
+  const replaceTogether = coalesce((writes: { session: SessionRecord; step: number }[]) =>
+    sql.transaction(() =>
+      writes.filter(({ session, step }) => write(session, REPLACE, [...changingColumns(session), session.id, step])),
+    ),
   );
 
   /** The log of a deletion is as large as what it deletes, so on a full disk it is done in parts. */
@@ -88,8 +103,8 @@ export function sqliteSessions(sql: Sql): SessionStore {
       const insert = 'INSERT INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING';
       return sql.transaction(() =>
         sessions.every((session) => {
-          const { id, batchId, source, query } = session;
-          return sql.run(insert, [id, batchId, source, query.toLowerCase(), ...changingColumns(session)]) === 1;
+          const { id, batchId, source } = session;
+          return write(session, insert, [id, batchId, source, '', ...changingColumns(session)]);
         }),
       );
     },
@@ -98,18 +113,24 @@ export function sqliteSessions(sql: Sql): SessionStore {
       return row ? recordOf(row) : null;
     },
     async replace(session, step) {
-      const write = [...changingColumns(session), session.id, step];
-      return (await replaceTogether(write)).includes(write);
+      const replacement = { session, step };
+      return (await replaceTogether(replacement)).includes(replacement);
     },
-    async patch(filter, { iterations, work, ...changes }) {
+    replaceHeads: async (heads) =>
+      sql.transaction(
+        () => heads.filter((head) => write(head, REPLACE_HEAD, [...headColumns(head), head.id, head.step - 1])).length,
+      ),
+    async patch(filter, { iterations, work, draft, pageDigests, ...changes }) {
       const head = setting("json_set(head, '$.step', step + 1)", { ...changes, updatedAt: new Date().toISOString() });
-      const trail = setting('trail', { iterations, work });
+      const trail = setting('trail', { iterations, work, draft, pageDigests });
       const match = where([...conditionsOf(filter), [`+state ${IN_LIST}`, asList(filter.states)]]);
       const { status = null, webhookDueAt } = changes;
       return sql.run(
-        `UPDATE sessions SET step = step + 1, state = coalesce(?, state), webhook_due_at = iif(?, ?, webhook_due_at),
+        `UPDATE sessions SET step = step + 1, state = coalesce(iif(?, head ->> 'outcome', NULL), ?, state),
+          webhook_due_at = iif(?, ?, webhook_due_at),
           head = ${head.clause}, trail = ${trail.clause} WHERE ${match.clause}`,
         [
+          Number(stoppedStates.some((state) => state === status)),
           status,
           Number(webhookDueAt !== undefined),
           webhookDueAt ?? null,
@@ -121,7 +142,7 @@ export function sqliteSessions(sql: Sql): SessionStore {
     },
     records: async (filter, paging) => select<[string, string, string]>('head, trail', filter, paging).map(recordOf),
     heads: async (filter, paging) =>
-      select<[string, string]>('head', filter, paging).map(([, head]): SessionHead => JSON.parse(head)),
+      select<[string, string]>('head', filter, paging).map(([, head]): SessionHead => upgradeHead(JSON.parse(head))),
     marks: async (filter, paging) => select<[string, string]>(MARK, filter, paging).map(([, mark]) => JSON.parse(mark)),
     async count(batch) {
       const query = 'SELECT state, count(*) FROM sessions WHERE batch_id = ? GROUP BY state';

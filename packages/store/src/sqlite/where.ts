@@ -17,12 +17,11 @@ export function where(conditions: Condition[]): { clause: string; values: Value[
 
 /** The conditions that sessions and batches have in common. */
 export function commonConditions(
-  filter: Pick<SessionFilter, 'source' | 'text' | 'endedBefore' | 'webhookDueBy'>,
+  filter: Pick<SessionFilter, 'source' | 'endedBefore' | 'webhookDueBy'>,
   paging?: Paging,
 ): Condition[] {
   return [
     ['source = ?', filter.source],
-    ['instr(lower_text, ?)', filter.text?.toLowerCase()],
     ["head ->> 'completedAt' < ?", filter.endedBefore],
     ['webhook_due_at <= ?', filter.webhookDueBy],
     [paging?.newestFirst ? 'id < ?' : 'id > ?', paging?.after],
