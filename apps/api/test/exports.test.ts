@@ -1,5 +1,6 @@
 import { company } from '@footnote/testbed';
 import { expect, test } from '@jest/globals';
+import { readSheet } from 'read-excel-file/node';
 import { inBothModes, settled } from './deployments.ts';
 
 const template = 'When was {company} founded?';
@@ -17,6 +18,27 @@ inBothModes((d) => {
     await response.arrayBuffer();
     const [, encoded] = response.headers.get('content-disposition').split("filename*=UTF-8''");
     expect(decodeURIComponent(encoded)).toBe(expected);
+  });
+
+  test("a correction is marked in every export, and only a rerun's workbook has a sheet of changes", async () => {
+    const { id } = await d.client.batches.create({ rows, template, fields: 'founded:integer' });
+    await settled(d.client, id);
+    await d.client.batches.correct(id, 1, 'founded', { value: 1850 });
+    const rerun = await d.client.batches.rerun(id);
+    await settled(d.client, rerun.id);
+    const bytesOf = async (id, format, options = {}) =>
+      Buffer.from(await (await d.client.batches.results(id, format, options)).arrayBuffer());
+
+    expect(String(await bytesOf(id, 'csv'))).toContain(',1850,,,corrected,,founded,completed,');
+    expect(String(await bytesOf(rerun.id, 'csv', { valuesOnly: true }))).toContain(',1850,founded,completed,');
+    expect(JSON.parse(String(await bytesOf(id, 'jsonl'))).fields.founded).toMatchObject({
+      value: 1850,
+      corrected: true,
+    });
+    expect(await readSheet(await bytesOf(rerun.id, 'xlsx'), 'Changes')).toEqual([
+      expect.arrayContaining(['before_quote']),
+    ]);
+    await expect(readSheet(await bytesOf(id, 'xlsx'), 'Changes')).rejects.toThrow(/Changes/);
   });
 
   test('values alone come as a table, and are refused as JSON Lines', async () => {

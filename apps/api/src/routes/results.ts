@@ -3,6 +3,7 @@ import { pipeline } from 'node:stream/promises';
 import type { BatchSummary, ExportFormat, ResultsQuery, SessionBrief, Usage } from '@footnote/contract';
 import { Refusal } from '@footnote/contract';
 import { batchView, briefView, sessionView } from '@footnote/engine';
+import { changesOf } from '@footnote/engine/operations';
 import type { Paging, SessionFilter, Store } from '@footnote/engine/store';
 import { pages } from '@footnote/engine/store';
 import type { BatchRecord } from '@footnote/research/records';
@@ -63,7 +64,8 @@ async function exportBatch(
 ): Promise<void> {
   if (format !== 'jsonl') {
     const { writeResults } = await import('@footnote/runtime/tables');
-    return writeResults(format, batch, () => briefsOf(store, batch), out, { valuesOnly });
+    const changes = batch.previousId ? changesOf(store, batch) : undefined;
+    return writeResults(format, batch, () => briefsOf(store, batch), out, { valuesOnly, changes });
   }
   await pipeline(async function* () {
     for await (const record of rowsOf(batch, store.sessions.records)) yield `${JSON.stringify(sessionView(record))}\n`;
