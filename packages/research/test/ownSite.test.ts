@@ -91,7 +91,10 @@ describe("a row's own site", () => {
     const pageAt = (path) => ({ text: `Page ${path}.`, links: names.map((name) => link(`${path}${name}/`, name)) });
     const sites = new Proxy({}, { get: (_, url) => pageAt(new URL(url).pathname) });
     const { row, reads } = siteWorld(sites, { reply: giving() });
-    const session = await row(['acme.test'], 'founded,ceo,phone,price,weight,mascot', { search: false, maxIterations: 9 });
+    const session = await row(['acme.test'], 'founded,ceo,phone,price,weight,mascot', {
+      search: false,
+      maxIterations: 9,
+    });
 
     expect(session.outcome).toBe('not_found');
     expect(new Set(reads).size).toBe(7);
@@ -100,7 +103,11 @@ describe("a row's own site", () => {
   test("a profile does not take its platform's phone", async () => {
     const { row } = siteWorld(
       {
-        'https://listings.test/acme': { title: 'Acme', text: 'Acme makes anvils.', links: [link('/contact', 'Contact')] },
+        'https://listings.test/acme': {
+          title: 'Acme',
+          text: 'Acme makes anvils.',
+          links: [link('/contact', 'Contact')],
+        },
         'https://listings.test/contact': { title: 'Contact Listings', text: 'Phone: +44 20 7946 0000' },
       },
       { reply: giving(['phone', '+44 20 7946 0000']) },
@@ -110,13 +117,18 @@ describe("a row's own site", () => {
   });
 
   test('a bare domain without https is read over http', async () => {
-    const page = { text: 'Welcome.', facts: [data('Organization: Dead Letter; email: A@Dead.test', { email: 'A@Dead.test' })] };
+    const page = {
+      text: 'Welcome.',
+      facts: [data('Organization: Dead Letter; email: A@Dead.test', { email: 'A@Dead.test' })],
+    };
     const session = await siteWorld({ 'http://dead.test/': page }).row(['dead.test'], 'email:email');
     expect(valuesOf(session)).toEqual({ email: 'a@dead.test' });
     expect(session.errors).toEqual([]);
   });
 
-  const parked = { 'https://gone.test/': { title: 'gone.test', text: 'This domain is for sale! Call +1 800 555 0100.' } };
+  const parked = {
+    'https://gone.test/': { title: 'gone.test', text: 'This domain is for sale! Call +1 800 555 0100.' },
+  };
 
   test.each([
     ['gone.test', 'parked_domain'],
@@ -154,13 +166,21 @@ describe('values that a page declares', () => {
   });
   const box = (text, values = {}) => ({ where: 'price box', text: `Anvil; ${text}`, values });
   const shop = (...facts) => ({ 'https://shop.test/anvil': { title: 'Anvil', text: 'A heavy anvil.', facts } });
-  const fill = (sites, fields, options) => siteWorld(sites, options).row(['shop.test/anvil'], fields, { search: false });
+  const fill = (sites, fields, options) =>
+    siteWorld(sites, options).row(['shop.test/anvil'], fields, { search: false });
 
   test('fill their cells with that quote, and cost no model call', async () => {
     const fields = 'price:number,currency,sku,brand,in_stock:boolean,availability:InStock|OutOfStock';
     const session = await fill(shop(product, box('price: 120,00 €')), fields, { reply: giving() });
 
-    expect(valuesOf(session)).toEqual({ price: 120, currency: 'EUR', sku: 'AN-40', brand: 'Acme', in_stock: true, availability: 'InStock' });
+    expect(valuesOf(session)).toEqual({
+      price: 120,
+      currency: 'EUR',
+      sku: 'AN-40',
+      brand: 'Acme',
+      in_stock: true,
+      availability: 'InStock',
+    });
     expect(session).toMatchObject({ outcome: 'answered', answerMode: 'declared', usage: { modelCalls: 0 } });
     expect(session.citations).toMatchObject([{ excerpt: product.text, section: 'page data' }]);
     expect([session.fields.price.confidence, session.fields.sku.confidence]).toEqual(['high', 'medium']);
@@ -176,9 +196,14 @@ describe('values that a page declares', () => {
     expect(Object.values(session.fields)).toMatchObject([{ value: null, reason: 'no_model' }]);
   });
 
-  test.each(['shipping_price:number', 'lowest_price:number', 'price:number(USD)', 'brand_founder', 'release_date:date'])(
-    '%s asks for something else',
-    async (field) => expect(Object.values(valuesOf(await fill(shop(product), field)))).toEqual([null]),
+  test.each([
+    'shipping_price:number',
+    'lowest_price:number',
+    'price:number(USD)',
+    'brand_founder',
+    'release_date:date',
+  ])('%s asks for something else', async (field) =>
+    expect(Object.values(valuesOf(await fill(shop(product), field)))).toEqual([null]),
   );
 
   test('the number that customers see goes before the one in the data', async () => {
@@ -196,7 +221,8 @@ describe('values that a page declares', () => {
     });
     const phoneFrom = async (name) => {
       const { ask } = siteWorld(listing(name), { search: () => ['listing'] });
-      return valuesOf(await ask('About Acme Tools', { subject: 'Acme Tools', fieldSpecs: parseFields('phone:phone') })).phone;
+      return valuesOf(await ask('About Acme Tools', { subject: 'Acme Tools', fieldSpecs: parseFields('phone:phone') }))
+        .phone;
     };
     expect(await phoneFrom('Acme Tools Ltd')).toBe('+442079460001');
     expect(await phoneFrom('Trade Listings')).toBeNull();
@@ -205,7 +231,9 @@ describe('values that a page declares', () => {
   test('a tel: link counts only if the site shows no other number', async () => {
     const phoneFrom = async (text) => {
       const page = { text, links: [link('tel:+14145550100', '(414) 555-0100')] };
-      return valuesOf(await siteWorld({ 'https://acme.test/': page }).row(['acme.test'], 'phone:phone', { search: false })).phone;
+      return valuesOf(
+        await siteWorld({ 'https://acme.test/': page }).row(['acme.test'], 'phone:phone', { search: false }),
+      ).phone;
     };
     expect(await phoneFrom('Call (414) 555-0100. Fax: (414) 555-0101')).toBe('+14145550100');
     expect(await phoneFrom('Sales: (414) 555-0100.\n\nHead office: (608) 555-0188.')).toBeNull();

@@ -10,9 +10,10 @@ import {
 } from '@footnote/net';
 import { untilAborted } from '@footnote/research/calls';
 import type { Call, Page, PageReader, RateLedger } from '@footnote/research/ports';
+import { LRUCache } from 'lru-cache';
 import { type BrowserOptions, browserDefaults, RecycledBrowser } from './browser/recycledBrowser.ts';
 import { renderPage } from './browser/renderPage.ts';
-import { download, downloadDefaults } from './download.ts';
+import { type Download, download, downloadDefaults } from './download.ts';
 import { saysSomething } from './html/obstacles.ts';
 import { type JinaReaderOptions, readThroughJina } from './jinaReader.ts';
 import { noTextFailure, obstacleFailure } from './pageFailures.ts';
@@ -57,6 +58,13 @@ export function createPageReader(options: PageReaderOptions): PageReader & { clo
   const health = new SiteHealth({ ledger: options.ledger, isOnline: options.isOnline, probe });
   const downloading = { ...downloadDefaults, ...options, http, health };
   const reads = new Map<string, PendingRead>();
+  /** Pages that came after their step had gone on, which its session may soon come back for. */
+  const latecomers = new LRUCache<string, Download>({
+    ttl: 60_000,
+    ttlAutopurge: true,
+    maxSize: 32 * 2 ** 20,
+    sizeCalculation: ({ bytes }) => bytes.length + 1,
+  });
   const browser = new RecycledBrowser(options.browser, { guard, proxyFor }, userAgent);
   const browserTimeoutMs = options.browser.timeoutMs ?? browserDefaults.timeoutMs;
 
@@ -86,7 +94,9 @@ export function createPageReader(options: PageReaderOptions): PageReader & { clo
   }
 
   async function readPlainly(url: URL, visit: Visit, refreshes = 0): Promise<Reading> {
-    const file = await download(url, visit, downloading);
+    const file = latecomers.get(url.href) ?? (await download(url, visit, downloading));
+    if (visit.read.isWanted) latecomers.delete(url.href);
+    else latecomers.set(url.href, file);
     const input = { ...file, urgent: visit.urgent };
     const reading = { ...(await visit.read.ourWork(() => parser.inspect(input, visit.signal))), url: file.url };
     const next = reading.refreshTo ? parseWebUrl(reading.refreshTo, new URL(file.url)) : null;

@@ -5,6 +5,9 @@ import type { Call } from '@footnote/research/ports';
 /** Ends a read that nobody waits for any more. */
 export const UNWANTED = new Failure('transient', 'unwanted', 'Nobody is waiting for the page.');
 
+/** A page that nobody waits for is still downloaded up to this size. */
+const UNWANTED_BYTES = 2 * 2 ** 20;
+
 /**
  * One page on its way, and the callers who share it. When the last has left, it starts nothing new. A request that is
  * already out runs on, since how it ends tells whether its site is failing.
@@ -12,6 +15,7 @@ export const UNWANTED = new Failure('transient', 'unwanted', 'Nobody is waiting 
 export class PendingRead {
   hasTimedOut = false;
   hasAskedSite = false;
+  #unwantedBytes = 0;
   readonly #callers = new Set<{ call: Call }>();
   readonly #counts = { runs: 0, turns: 0, works: 0 };
   /** Aborted when the read must leave its place in a line, for good or for a better one. */
@@ -25,6 +29,10 @@ export class PendingRead {
 
   get isUrgent(): boolean {
     return [...this.#callers].some(({ call }) => call.urgent);
+  }
+
+  get isWanted(): boolean {
+    return this.#callers.size > 0;
   }
 
   get isRunning(): boolean {
@@ -45,7 +53,7 @@ export class PendingRead {
   }
 
   throwIfUnwanted(): void {
-    if (this.#callers.size === 0) throw UNWANTED;
+    if (!this.isWanted) throw UNWANTED;
   }
 
   async awaitedBy<T>(call: Call, wait: () => Promise<T>): Promise<T> {
@@ -57,7 +65,7 @@ export class PendingRead {
       return await wait();
     } finally {
       this.#callers.delete(caller);
-      if (this.#callers.size === 0) this.#callOutOfLine();
+      if (!this.isWanted) this.#callOutOfLine();
       this.#endIfIdle();
     }
   }
@@ -92,11 +100,15 @@ export class PendingRead {
 
   /** Charges the callers for bytes that have arrived. Gives a promise if the download must pause until it resolves. */
   charge(bytes: number, signal: AbortSignal): Promise<void> | undefined {
+    if (!this.isWanted) {
+      this.#unwantedBytes += bytes;
+      return this.#unwantedBytes > UNWANTED_BYTES ? Promise.reject(UNWANTED) : undefined;
+    }
     for (const { call } of this.#callers) call.memory?.add(bytes);
     const hasRoom = () => [...this.#callers].some(({ call }) => call.memory?.hasRoomFor(0) ?? true);
     if (hasRoom()) return;
     return this.ourWork(async () => {
-      await keepTrying(() => hasRoom() || this.#callers.size === 0, signal);
+      await keepTrying(() => hasRoom() || !this.isWanted, signal);
       this.throwIfUnwanted();
     });
   }
@@ -117,6 +129,6 @@ export class PendingRead {
   }
 
   #endIfIdle(): void {
-    if (this.#callers.size === 0 && !this.isRunning) this.onIdle();
+    if (!this.isWanted && !this.isRunning) this.onIdle();
   }
 }

@@ -156,3 +156,17 @@ test('a download pauses while there is no memory for it, and its timeout does to
   held.hasRoom = true;
   expect((await reading).text).toHaveLength(799_999);
 });
+
+test('a page that comes after its caller has left is there for the next', async () => {
+  const leaving = new AbortController();
+  const late = async (response) => {
+    leaving.abort();
+    await sleep(50);
+    page(response);
+  };
+  const { site, reader, outcome } = await setUp(late);
+  await expect(reader.read(`${site.url}/a`, { ...rowCall, signal: leaving.signal })).rejects.toThrow('aborted');
+  await sleep(300);
+  expect(await outcome('/a')).toBe('read');
+  expect(site.requests).toEqual(['/robots.txt', '/a']);
+});

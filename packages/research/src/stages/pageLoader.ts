@@ -61,7 +61,7 @@ export class PageLoader {
 
   /** The pages that failed, and those that are late. */
   get misses(): Miss[] {
-    return [...this.#failed, ...this.#running.map((read) => ({ url: read.url, failure: lateness(read) }))];
+    return [...this.#failed, ...this.#running.map((read) => missOf(read, lateness(read)))];
   }
 
   get #running(): Read[] {
@@ -115,6 +115,18 @@ export class PageLoader {
   async waitFor(urls: string[]): Promise<void> {
     const reads = urls.map((url) => this.#start(url));
     await this.#until(() => !reads.some(isAwaited));
+  }
+
+  /** Like `waitFor`, but it stops as soon as one more of them is in, and says whether one is. */
+  async waitForAnother(urls: string[]): Promise<boolean> {
+    const reads = urls.map((url) => this.#start(url)).filter(isRunning);
+    await this.#until(() => reads.some(isUseful) || !reads.some(isAwaited));
+    return reads.some(isUseful);
+  }
+
+  /** Starts on `urls`, which count if they arrive while others are waited for. */
+  begin(urls: string[]): void {
+    for (const url of urls) this.#start(url);
   }
 
   /** Reads all of `urls`, and waits for each to the end of its retries. */
@@ -195,7 +207,7 @@ export class PageLoader {
   #fail(read: Read, failure: Failure): void {
     if (!isRunning(read)) return;
     read.state = 'useless';
-    this.#failed.push({ url: read.url, failure });
+    this.#failed.push(missOf(read, failure));
     read.ending.abort(failure);
   }
 }
@@ -214,6 +226,10 @@ function isTroubled({ progress }: Read): boolean {
 
 function isAwaited(read: Read): boolean {
   return isRunning(read) && !(read.progress === 'timed_out' && read.siteMs > TIME_FOR_RETRIES_MS);
+}
+
+function missOf({ url, siteMs }: Read, failure: Failure): Miss {
+  return { url, failure, wasSlow: siteMs > TIME_FOR_RETRIES_MS };
 }
 
 function lateness({ progress, siteMs }: Read): Failure {

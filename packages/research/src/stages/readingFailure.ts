@@ -1,10 +1,12 @@
-import type { SessionError } from '@footnote/contract';
+import type { FailureKind, SessionError } from '@footnote/contract';
 import { Failure } from '@footnote/contract';
 import type { Call, Ports } from '../ports.ts';
 
 export interface Miss {
   url: string;
   failure: Failure;
+  /** Its site kept the step waiting for long, and would do so on every retry. */
+  wasSlow?: boolean;
 }
 
 /** The code of a page that had not failed when its step went on without it. */
@@ -12,10 +14,7 @@ export const LEFT_BEHIND = 'left_behind';
 
 /** So many sites are seldom dead for good, all at once. */
 const SITES_FOR_AN_OUTAGE = 4;
-/** A site that worked before is likely to come back. Naming a time to try it gets the row the longer wait. */
-const TRY_SITE_AGAIN_MS = 5_000;
 const THROTTLED = /^(rate_limited|http_429)$/;
-const TIMED_OUT = /timeout$|^deadline$/;
 
 export function asErrors(misses: Miss[]): SessionError[] {
   return misses.map(({ url, failure: { code, message } }) => ({ stage: 'scrape', code, message, url }));
@@ -47,8 +46,8 @@ export async function outageBehind(
   }
 
   const stated = open.flatMap(({ failure }) => failure.options.retryAfterMs ?? []);
-  const retryAfterMs = stated.length > 0 ? Math.min(...stated) : outage === 'site' ? TRY_SITE_AGAIN_MS : undefined;
-  const forThisRow = { details, affectsOnlyRow: true, retryAfterMs };
+  const retryAfterMs = stated.length > 0 ? Math.min(...stated) : undefined;
+  const forThisRow = { details, affectsOnlyRow: true, isWorthWaiting: outage === 'site', retryAfterMs };
   if ((hasNoPage || outage === 'site') && open.every(({ failure }) => THROTTLED.test(failure.code))) {
     const message = `The search results are behind a site's rate limit. ${cause}`;
     return new Failure('unavailable', 'rate_limited', message, forThisRow);
@@ -61,17 +60,19 @@ export async function outageBehind(
 }
 
 export function noReadablePage(misses: Miss[]): Failure {
-  const kind = misses.some(mayPass) ? 'transient' : 'permanent';
   const message = `None of the search results could be read (${misses.length} tried). ${misses[0]?.failure.message}`;
-  return new Failure(kind, 'no_readable_page', message, { details: asErrors(misses) });
+  return new Failure(kindOf(misses), 'no_readable_page', message, { details: asErrors(misses) });
 }
 
-/** The pages that were read do not answer, and these might. One that timed out again has had enough of our time. */
+/** The pages that were read do not answer, and these might. */
 export function pagesUnreadable(misses: Miss[]): Failure {
-  const isWorthRetrying = misses.some(mayPass) && !misses.some(({ failure }) => TIMED_OUT.test(failure.code));
   const pages = misses.length === 1 ? 'one that may' : `${misses.length} that may`;
   const message = `No page that was read has the answer, and ${pages} have it could not be read. ${misses[0]?.failure.message}`;
-  return new Failure(isWorthRetrying ? 'transient' : 'permanent', 'pages_unreadable', message, {
+  return new Failure(kindOf(misses), 'pages_unreadable', message, {
     details: asErrors(misses),
   });
+}
+
+function kindOf(misses: Miss[]): FailureKind {
+  return misses.some(mayPass) && !misses.some(({ wasSlow }) => wasSlow) ? 'transient' : 'permanent';
 }

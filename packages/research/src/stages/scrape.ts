@@ -49,13 +49,13 @@ async function readResults(step: Step): Promise<SessionRecord> {
   const earlier = pagesSoFar(draft);
   const done = new Set([...earlier, ...draft.work.skipped]);
   const topics = openTopics(draft.work);
-  // A row's wait costs the batch nothing, and may save it a round of the model's.
-  const overdue = (topic: Topic) => (call.urgent ? [] : missedBy(topic, LEFT_BEHIND));
-  const wanted = new Map(topics.map((topic) => [topic, [...overdue(topic), ...topic.unread]]));
+  const leftBehind = topics.flatMap((topic) => missedBy(topic, LEFT_BEHIND));
+  const wanted = new Map(topics.map((topic) => [topic, [...missedBy(topic, LEFT_BEHIND), ...topic.unread]]));
   const order = [...new Set([...[...wanted.values()].flat(), ...earlier])];
   const readMore = async (count: number) => {
     await Promise.all([
-      loader.waitFor([...earlier, ...topics.flatMap(overdue)]),
+      // A row's wait costs the batch nothing, and may save it a round of the model's.
+      loader.waitFor(call.urgent ? earlier : [...earlier, ...leftBehind]),
       ...topics.map(async (topic) => {
         topic.unread = await loader.take(
           topic.unread.filter((url) => !done.has(url)),
@@ -68,13 +68,15 @@ async function readResults(step: Step): Promise<SessionRecord> {
   const { atFirst, topUp } = pagesToRead(draft);
   const weigh = weigher(step, earlier, order);
   const looksPromising = async () => isPromising(draft, await weigh(), timeSlice);
+  loader.begin(leftBehind);
   await readMore(atFirst);
   // Pages are cheap beside a model call, so a poor first few are topped up before one is spent.
   const canTopUp = topUp > 0 && topics.some((topic) => topic.unread.length > 0);
   if (canTopUp && !(await looksPromising())) await readMore(topUp);
   const isLikely = (url: string) => topics.some((topic) => mayAnswer(draft, topic, url));
-  const late = loader.late.filter(isLikely);
-  if (late.length > 0 && !(await looksPromising())) await loader.waitFor(late);
+  while (loader.late.some(isLikely) && !(await looksPromising())) {
+    if (!(await loader.waitForAnother(loader.late.filter(isLikely)))) break;
+  }
   loader.leaveTheLate();
 
   const { misses } = loader;
@@ -111,7 +113,7 @@ async function readMissed(step: Step): Promise<SessionRecord> {
   const earlier = pagesSoFar(draft);
   const topics = openTopics(draft.work);
   const missed = [...new Set(topics.flatMap((topic) => missedBy(topic)))];
-  await loader.waitFor(missed);
+  await (call.urgent ? loader.waitForAnother(missed) : loader.waitFor(missed));
   const recovered = loader.pagesAt(missed);
   if (recovered.size > 0) await loader.waitFor(earlier);
   loader.leaveTheLate();
