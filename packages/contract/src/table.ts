@@ -35,4 +35,8 @@ export interface Table {
   rows: Row[];
   /** What a text file was read as, unless that is UTF-8. */
   encoding?: string;
+  /** The workbook's sheet that was read. */
+  sheet?: string;
+  /** The workbook's sheets, without the hidden ones. */
+  sheets?: string[];
 }

@@ -258,3 +258,10 @@ test("Python's NaN is an empty cell of JSON Lines, and text that spells it stays
     ['NaN " NaN', null, '-Infinity'],
   ]);
 });
+
+test('a list of sites without a header keeps its first site', async () => {
+  const sites = ['apex.example', 'https://arle.example/about'];
+  expect(await read(sites.join('\n'), 'a.csv')).toEqual([['question'], ...sites.map((site) => [site])]);
+  expect(await read(['website', ...sites].join('\n'), 'a.csv')).toEqual([['website'], ...sites.map((site) => [site])]);
+  expect(await read('company.name\nApex Looms', 'a.csv')).toEqual([['company.name'], ['Apex Looms']]);
+});

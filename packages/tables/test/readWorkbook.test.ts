@@ -149,6 +149,15 @@ test('two sheets that fit are refused until --sheet settles it, by name or numbe
   expect(await read(bytes, 'a.xlsx', { sheet: '2' })).toEqual(companies);
 });
 
+test('a workbook names the sheet that was read, and a refusal the sheets to choose from', async () => {
+  const bytes = await workbook({ North: companies, Empty: [], South: companies });
+  const sheets = ['North', 'Empty', 'South'];
+  const reading = (sheet) => readTable(bytes, { filename: 'a.xlsm', sheet });
+  expect(await reading('3')).toMatchObject({ sheet: 'South', sheets });
+  await expect(reading()).rejects.toMatchObject({ facts: { code: 'sheet_needed', choices: ['North', 'South'] } });
+  await expect(reading('East')).rejects.toMatchObject({ facts: { code: 'sheet_unknown', choices: sheets } });
+});
+
 test('a hidden sheet is not picked unasked', async () => {
   const bytes = await edited(await workbook({ Old: [['company'], ['Apex']], New: companies }), {
     'xl/workbook.xml': (xml) => xml.replace('name="Old"', 'name="Old" state="hidden"'),

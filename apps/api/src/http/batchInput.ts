@@ -1,6 +1,13 @@
 import type { BatchPreview } from '@footnote/contract';
 import { BatchRequest, Refusal, UploadRequest } from '@footnote/contract';
-import { parseJson, questionMaker, tableOfQueries, tableOfRows } from '@footnote/contract/input';
+import {
+  parseJson,
+  placeholderFor,
+  placeholdersOf,
+  questionMaker,
+  tableOfQueries,
+  tableOfRows,
+} from '@footnote/contract/input';
 import type { BatchInput } from '@footnote/engine/operations';
 import { optionsOf } from '@footnote/engine/operations';
 import { isEmpty, jsonBody, uploadBody } from './body.ts';
@@ -26,6 +33,11 @@ function optionsField(json: string): object {
   }
 }
 
+/** The columns that tell the header from a title: the template's, or else the one that holds the sites. */
+function headerHint({ template, siteColumn }: UploadRequest): string | undefined {
+  return siteColumn && placeholdersOf(template ?? '').length === 0 ? placeholderFor(siteColumn) : template;
+}
+
 async function fromUpload({ request, response }: Exchange): Promise<BatchInput> {
   const upload = await uploadBody(request, response);
   const { options: json = '{}', ...fields } = upload.fields;
@@ -42,7 +54,7 @@ async function fromUpload({ request, response }: Exchange): Promise<BatchInput> 
   return {
     name: filename.slice(0, 255),
     ...options,
-    table: await readTable(upload.bytes, { filename, sheet, encoding, template: options.template }),
+    table: await readTable(upload.bytes, { filename, sheet, encoding, template: headerHint(options) }),
   };
 }
 
@@ -53,13 +65,16 @@ export async function readBatchInput(exchange: Exchange): Promise<BatchInput> {
 }
 
 export function previewBatch(input: BatchInput): BatchPreview {
-  const { columns, rows, encoding } = input.table;
-  const preview = { columns, total: rows.length, encoding, rows: rows.slice(0, PREVIEW_ROWS) };
+  const { columns, rows, encoding, sheet, sheets } = input.table;
+  const preview = { columns, total: rows.length, encoding, sheet, sheets, rows: rows.slice(0, PREVIEW_ROWS) };
   try {
     optionsOf(input);
     const questionOf = questionMaker(columns, input);
     const questions = preview.rows.map(questionOf).map(({ query, flag }) => ({ query, flag: flag?.message ?? null }));
-    return { ...preview, questions, flagged: rows.filter((row) => questionOf(row).flag).length, problem: null };
+    const causes = rows.flatMap((row) => questionOf(row).flag?.code ?? []);
+    const flaggedBy: Record<string, number> = {};
+    for (const cause of causes) flaggedBy[cause] = (flaggedBy[cause] ?? 0) + 1;
+    return { ...preview, questions, flagged: causes.length, flaggedBy, problem: null };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     return { ...preview, questions: [], flagged: 0, problem: error.message };

@@ -14,7 +14,9 @@ export function checkLines(text: string): void {
     const end = lineBreak.test(text) ? lineBreak.lastIndex : text.length;
     if (firstNul !== -1 && firstNul < end) {
       const fix = 'If the file is UTF-16 without a byte order mark, add --encoding utf-16le; or else save it as text.';
-      throw new Refusal('invalid', `Line ${number} holds a NUL character, which is not text. ${fix}`);
+      throw new Refusal('invalid', `Line ${number} holds a NUL character, which is not text. ${fix}`, {
+        code: 'not_text',
+      });
     }
     if (end - start > MAX_ROW_SOURCE) throw rowTooLong(`Line ${number}`, 'give each row its own line, or shorten it');
     if (number > MAX_LINES) {

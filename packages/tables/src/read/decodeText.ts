@@ -28,6 +28,6 @@ function checkEncodingName(encoding: string): void {
     new TextDecoder(encoding);
   } catch {
     const fix = 'Give --encoding a name such as utf-8, utf-16le, windows-1250 or shift_jis.';
-    throw new Refusal('invalid', `${quoted(encoding)} is not a known encoding. ${fix}`);
+    throw new Refusal('invalid', `${quoted(encoding)} is not a known encoding. ${fix}`, { code: 'encoding_unknown' });
   }
 }

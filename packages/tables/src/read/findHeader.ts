@@ -5,6 +5,7 @@ import {
   isQuestionHeader,
   placeholdersOf,
   readsAsQuestion,
+  webAddressOf,
 } from '@footnote/contract/input';
 import { type GridLine, isFilled } from './grid.ts';
 
@@ -48,6 +49,8 @@ function isTitle(line: GridLine, next: GridLine | undefined, usualWidth: number)
 
 function findListHeader([first, second]: GridLine[]): number {
   const [firstText = '', secondText = ''] = [first, second].map((line) => line && textsOf(line)[0]);
+  // A list of sites often has no header, and its first site must not be lost as one.
+  if (webAddressOf(firstText) && webAddressOf(secondText || firstText)) return -1;
   if (!first || !readsAsQuestion(firstText)) return 0;
   const isTitled = !endsAsQuestion(firstText) && hasGap(first, second) && !readsAsQuestion(secondText);
   return isTitled ? 1 : -1;

@@ -10,13 +10,18 @@ export async function readWorkbook(bytes: Buffer, options: { sheet?: string; tem
   const sheet = options.sheet
     ? namedSheet(workbook.sheets, options.sheet)
     : await findSheet(workbook, options.template);
-  return (await readSheet(workbook, sheet)).toTable(options.template);
+  const table = await (await readSheet(workbook, sheet)).toTable(options.template);
+  return { ...table, sheet: sheet.name, sheets: visibleNames(workbook.sheets) };
 }
 
 function namedSheet(sheets: Sheet[], wanted: string): Sheet {
-  const sheet = sheets.find(({ name }) => foldName(name) === foldName(wanted)) ?? sheets[Number(wanted) - 1];
+  const sheet =
+    sheets.find(({ name }) => name === wanted) ??
+    sheets.find(({ name }) => foldName(name) === foldName(wanted)) ??
+    sheets[Number(wanted) - 1];
   if (sheet) return sheet;
-  throw new Refusal('invalid', `The workbook has no sheet ${quoted(wanted)}. Give --sheet one of: ${namesOf(sheets)}.`);
+  const message = `The workbook has no sheet ${quoted(wanted)}. Give --sheet one of: ${namesOf(sheets)}.`;
+  throw new Refusal('invalid', message, { code: 'sheet_unknown', choices: visibleNames(sheets) });
 }
 
 /** The one visible sheet with the columns that the questions need, or else the one with anything in it. */
@@ -33,7 +38,14 @@ async function findSheet(workbook: Workbook, template?: string): Promise<Sheet> 
   if (!sheet) throw new Refusal('invalid', 'There are no rows to research: the workbook is empty.');
   if (candidates.length === 1) return sheet;
   const cause = `The workbook has several sheets that could be meant: ${namesOf(candidates)}.`;
-  throw new Refusal('invalid', `${cause} Choose one with --sheet, by name or number.`);
+  throw new Refusal('invalid', `${cause} Choose one with --sheet, by name or number.`, {
+    code: 'sheet_needed',
+    choices: visibleNames(filled),
+  });
+}
+
+function visibleNames(sheets: Sheet[]): string[] {
+  return sheets.filter(({ hidden }) => !hidden).map(({ name }) => name);
 }
 
 function namesOf(sheets: Sheet[]): string {
