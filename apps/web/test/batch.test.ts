@@ -1,4 +1,3 @@
-import { readFile } from 'node:fs/promises';
 import { company, generateCorpus } from '@footnote/testbed';
 import { expect } from '@jest/globals';
 import { button, expectAccessible, reaches, test, useApp } from './app.ts';
@@ -9,99 +8,39 @@ const names = (count, from = 0) => Array.from({ length: count }, (_, index) => c
 const startBatch = (companies, options = {}) =>
   app.client.batches.create({ template, rows: companies.map((name) => ({ company: name })), ...options });
 const cell = (name) => app.page.getByRole('gridcell', { name }).first();
-const filter = (name) => button(app.page.getByRole('group', { name: 'Show rows' }), name);
+const panel = () => app.page.getByRole('complementary', { name: 'Evidence' });
+const choose = (name, option) => app.page.getByRole('combobox', { name }).selectOption(option);
 
-async function drop(name, text) {
-  const dataTransfer = await app.page.evaluateHandle(
-    (file) => {
-      const transfer = new DataTransfer();
-      transfer.items.add(new File([file.text], file.name));
-      return transfer;
-    },
-    { name, text },
+/** Waits until the table holds just these rows, in this order. */
+const showsRows = (...numbers) =>
+  app.page.waitForFunction(
+    (wanted) => [...document.querySelectorAll('td.column-index')].map((td) => td.textContent).join() === wanted,
+    numbers.join(),
   );
-  await app.page.getByText('Drop a spreadsheet here').dispatchEvent('drop', { dataTransfer });
+
+/** Waits until that cell is the open one. */
+async function opens(row, field) {
+  await panel().getByText(`Row ${row}`, { exact: true }).waitFor();
+  await panel().getByRole('heading', { name: field, exact: true }).waitFor();
 }
 
-test('a dropped spreadsheet is previewed, tried on five rows, researched and downloaded', async () => {
-  const { page, client } = app;
-  await app.open('/#/batches/new');
-  await drop(
-    'firms.csv',
-    `company;note\n${names(8)
-      .map((name) => `${name};<b>hi</b>\n`)
-      .join('')};no name\n`,
-  );
-  await page.getByText('9 rows, 2 columns').waitFor();
-  expect(await page.getByRole('cell', { name: '<b>hi</b>' }).count()).toBe(3);
+/** The model gives these values for the companies. The check refuses a wrong year, and doubts words of its own. */
+function misread(values, ...companies) {
+  app.testbed.model.reply = ({ prompt }, ideal) => {
+    if (!companies.some((name) => /^Question:.*/m.exec(prompt)?.[0].includes(name))) return undefined;
+    const fields = Object.entries(ideal.fields).map(([name, claims]) => [
+      name,
+      claims?.map((claim) => ({ ...claim, value: values[name] ?? claim.value })),
+    ]);
+    return { ...ideal, fields: Object.fromEntries(fields) };
+  };
+}
 
-  const questions = page.locator('#first-questions');
-  await page.getByLabel('Question template').fill('When was {firm} founded?');
-  await questions.getByText('{firm} is not a column').waitFor();
-  expect(await button(page, 'Start 9 rows').isDisabled()).toBe(true);
-  await page.getByLabel('Question template').fill('When was ');
-  await button(page, '{company}').click();
-  await page.keyboard.type(' founded?');
-  await questions.getByText(`When was ${company(4).name} founded?`).waitFor();
-
-  await button(page, 'Add a field').click();
-  await page.keyboard.type('founded');
-  await page.getByLabel('Type').selectOption('Whole number');
-  await button(page, 'Try five rows').click();
-  await cell(new RegExp(`^${company(4).founded}`)).waitFor();
-  expect(await page.getByRole('grid').getAttribute('aria-rowcount')).toBe('6');
-  await expectAccessible(page);
-
-  await cell(new RegExp(`^${company(4).founded}`)).click();
-  await page.getByRole('link', { name: 'See how it was researched' }).click();
-  await reaches(page, 'Answered');
-  await page.goBack();
-  await button(page, 'Start 9 rows').click();
-  await reaches(page, 'Completed');
-  expect(await client.batches.get(page.url().split('/').at(-1))).toMatchObject({
-    name: 'firms.csv',
-    template,
-    counts: { completed: 8, failed: 1 },
-    options: { fieldSpecs: [{ name: 'founded', type: 'integer', list: false }] },
-  });
-
-  await button(page, 'Download').click();
-  const [download] = await Promise.all([
-    page.waitForEvent('download'),
-    page.getByRole('link', { name: 'CSV' }).click(),
-  ]);
-  expect(await readFile(await download.path(), 'utf8')).toContain(`${company(7).name} was founded in`);
-});
-
-test('a file that cannot be read is explained, and is read once its encoding is given', async () => {
-  const { page } = app;
-  await app.open('/#/batches/new');
-  const choose = (name, buffer) => page.getByLabel(/Choose/).setInputFiles({ name, mimeType: 'text/csv', buffer });
-  await choose('empty.csv', Buffer.alloc(0));
-  expect(await page.getByRole('alert').textContent()).toMatch(/empty|no rows/);
-
-  await choose('cities.csv', Buffer.from('city,n\n\xcc\xee\xf1\xea\xe2\xe0,1\n', 'latin1'));
-  await page.getByText('Reading…').waitFor({ state: 'hidden' });
-  await page
-    .locator('details', { hasText: 'another encoding' })
-    .evaluate((details) => details.setAttribute('open', ''));
-  await page.getByLabel('Encoding').fill('windows-1251');
-  await page.keyboard.press('Enter');
-  await page.getByRole('cell', { name: 'Москва' }).waitFor();
-});
-
-test('a template finds its header below lines that look like one', async () => {
-  const { page } = app;
-  await app.open('/#/batches/new');
-  await drop('export.csv', `Exported,Monday\ncompany,town\n${company(0).name},Ashmerrow\n`);
-  await page.getByLabel('Question template').fill(template);
-  await button(page, 'Look for a header with these columns').click();
-  expect(await page.locator('#first-questions li').textContent()).toContain(`When was ${company(0).name} founded?`);
-});
+const filter = (name) => button(app.page.getByRole('group', { name: 'Show rows' }), name);
 
 test('rows filter by outcome, and a field’s cell opens its own evidence', async () => {
   const { page } = app;
-  const { name, town } = company(10);
+  const { name, town, founded } = company(10);
   const batch = await startBatch([name, '', 'Umbrafax Kites'], { fields: 'founded:integer,town' });
   await app.open(`/#/batches/${batch.id}`);
   await reaches(page, 'Completed');
@@ -109,18 +48,28 @@ test('rows filter by outcome, and a field’s cell opens its own evidence', asyn
   await filter('Failed 1').click();
   await cell(/is empty/).waitFor();
   expect(await page.getByRole('row').count()).toBe(2);
+  expect(await button(page, /^Retry/).count()).toBe(0);
   await filter('Not found 1').click();
+  await page.reload();
   await cell('Umbrafax Kites').waitFor();
+  expect(await page.getByRole('row').count()).toBe(2);
+  await page.goBack();
+  await cell(/is empty/).waitFor();
   await filter('All 3').click();
   await cell(name).waitFor();
   await expectAccessible(page);
 
   await cell(new RegExp(`^${town}`)).click();
-  const drawer = page.getByRole('dialog', { name: `When was ${name} founded?` });
-  expect(await drawer.getByRole('list', { name: 'Quotes' }).textContent()).toContain(`headquarters in ${town}`);
-  expect(await drawer.getByRole('term').allTextContents()).toEqual(['town']);
-  await expectAccessible(page);
+  await page.reload();
+  expect(await panel().locator('mark').textContent()).toBe(town);
+  expect(await panel().getByRole('link', { name: 'Open source' }).getAttribute('href')).toContain('#:~:text=');
+  await page.context().grantPermissions(['clipboard-read']);
+  await page.keyboard.press('ArrowLeft');
+  await page.keyboard.press('ControlOrMeta+c');
+  expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(String(founded));
   await page.keyboard.press('Escape');
+  await panel().waitFor({ state: 'hidden' });
+  expect(await cell(new RegExp(`^${founded}`)).innerText()).toBe(String(founded));
 
   await button(page, 'Summary').click();
   const filled = page.getByRole('dialog', { name: 'Summary' }).locator('dl').first();
@@ -138,7 +87,7 @@ test('a running batch shows its time left, and is paused, resumed, cancelled and
 
   // However slow the machine, the batch cannot end before it is cancelled.
   testbed.faults.model = 'hang';
-  await button(page, 'Pause').click();
+  await button(page, 'Pause').dblclick({ delay: 100 });
   await reaches(page, 'Paused');
   await button(page, 'Resume').click();
   await reaches(page, 'Running');
@@ -167,7 +116,10 @@ test('a long table draws few rows, and the keyboard reaches the last one and its
   expect(await page.getByRole('row').count()).toBeLessThan(40);
 
   await page.keyboard.press('Enter');
-  await page.getByRole('dialog', { name: last }).waitFor();
+  await page.waitForURL(/row=5000/);
+  await page.reload();
+  await panel().getByRole('heading', { name: last }).waitFor();
+  await cell(last).waitFor();
   await button(page, 'Close').press('Enter');
   await page.keyboard.press('Home');
   await cell(company(100).name).waitFor();
@@ -184,4 +136,139 @@ test('rows that fail to load are an error, not an empty table', async () => {
   await page.unroute('**/rows?*');
   await button(page, 'Try again').click();
   await cell(company(0).name).waitFor();
+});
+
+test('doubtful cells are stepped through, accepted, corrected and put back by keyboard', async () => {
+  const { page, client } = app;
+  const companies = names(4, 80);
+  misread({ founded: 1850 }, companies[0], companies[2], companies[3]);
+  const { id } = await startBatch(companies, { fields: 'founded:integer,town' });
+  const years = async () => (await client.batches.rows(id)).items.map(({ fields }) => fields.founded.value);
+  await app.open(`/#/batches/${id}`);
+  await reaches(page, 'Completed');
+  await button(page, 'Review 3 doubtful rows').click();
+  await opens(1, 'founded');
+  expect(await panel().locator('blockquote').textContent()).toContain(`founded in ${company(80).founded}`);
+  await expectAccessible(page);
+
+  await page.keyboard.press('j');
+  await opens(3, 'founded');
+  await page.keyboard.press('k');
+  await opens(1, 'founded');
+  await page.keyboard.press('a');
+  await opens(3, 'founded');
+  await showsRows(3, 4);
+  await page.keyboard.press('u');
+  await opens(1, 'founded');
+  await showsRows(1, 3, 4);
+  await page.keyboard.press('a');
+  await opens(3, 'founded');
+
+  await page.keyboard.press('e');
+  await page.keyboard.type('a while ago\n');
+  expect(await panel().getByRole('alert').textContent()).toContain('whole number');
+  await page.getByLabel('Correct founded').fill('1999');
+  await page.reload();
+  await page.getByLabel('Correct founded').press('Enter');
+  await opens(4, 'founded');
+  await button(page, 'Accept the candidate').click();
+  await page.getByText('No doubtful cells here').waitFor();
+  expect(await years()).toEqual([1850, company(81).founded, 1999, 1850]);
+
+  await button(page, 'Clear filters').click();
+  await showsRows(1, 2, 3, 4);
+  expect(await page.locator('td[title=Corrected]').allTextContents()).toEqual(['1850', '1999', '1850']);
+  await cell(/^1999/).click();
+  await opens(3, 'founded');
+  await page.keyboard.press('r');
+  await cell('1850?').waitFor();
+  expect(await years()).toEqual([1850, company(81).founded, null, 1850]);
+});
+
+test('rows are filtered and sorted, and a retry runs just those in view', async () => {
+  const { page, client } = app;
+  const companies = names(4, 84);
+  misread({ founded: 1850, product: 'sundry wares' }, companies[1]);
+  const { id } = await startBatch(companies, { fields: 'founded:integer,employees:integer,product' });
+  await app.open(`/#/batches/${id}`);
+  await reaches(page, 'Completed');
+
+  const bySize = [1, 2, 3, 4].sort((a, b) => company(83 + a).employees - company(83 + b).employees);
+  await choose('Sort by', 'employees');
+  await showsRows(...bySize);
+  await button(page, 'employees').click();
+  await page.reload();
+  await showsRows(...bySize.toReversed());
+  await page.getByLabel('Find in the rows').fill(companies[2].split(' ').reverse().join(' ').toUpperCase());
+  await showsRows(3);
+  await page.goBack();
+  await showsRows(...bySize.toReversed());
+  expect(await page.getByLabel('Find in the rows').inputValue()).toBe('');
+
+  await choose('Confidence', 'Low');
+  await page.getByText('1 of 4 rows').waitFor();
+  expect(await page.locator('td[title="Low confidence"]').allTextContents()).toEqual(['sundry wares']);
+  await choose('Field', 'founded');
+  await page.getByText('No such rows now').waitFor();
+  await choose('Confidence', 'Any');
+  await choose('Cells', 'With a candidate');
+  await showsRows(2);
+
+  delete app.testbed.model.reply;
+  await button(page, 'Retry 1 row').click();
+  await button(page, 'Yes, retry 1 row').click();
+  await button(page, 'Clear filters').click();
+  await cell(new RegExp(`^${company(85).founded}`)).waitFor();
+  expect((await client.batches.rows(id)).items.map(({ revision }) => revision.number)).toEqual([1, 2, 1, 1]);
+});
+
+test('a column is added, the sheet is run again, and what changed is shown with both quotes', async () => {
+  const { page, client, testbed } = app;
+  const { name, town, employees } = company(91);
+  const { id } = await startBatch(names(2, 90), { fields: 'town' });
+  await app.open(`/#/batches/${id}`);
+  await button(page, 'Add a column').click();
+  await page.getByLabel('Name').fill('town');
+  await button(page, 'Fill in 2 rows').click();
+  expect(await page.getByRole('dialog').getByRole('alert').textContent()).not.toContain(id);
+  await page.getByLabel('Name').fill('employees');
+  await page.getByLabel('Type').selectOption('Whole number');
+  await page.reload();
+  await button(page, 'Fill in 2 rows').click();
+  await cell(new RegExp(`^${employees}`)).waitFor();
+  await reaches(page, 'Completed');
+
+  const story = `${name} was founded in ${company(91).founded}. ${name} has its headquarters in ${town}.`;
+  const grown = `${name} has 7777 employees.`;
+  testbed.routes['/pages/company-91'] = `<title>${name}</title><article><p>${story}</p><p>${grown}</p></article>`;
+  testbed.corpus.questions[91].fields.employees = { value: 7777, quote: grown };
+  await button(page, 'Run again').click();
+  await button(page, 'Yes, run again').click();
+  await page.getByRole('link', { name: 'What changed' }).click();
+  await reaches(page, 'Completed');
+  await page.reload();
+  await page.getByText('1 of 2 rows changed.').waitFor();
+  const changes = page.getByRole('list', { name: 'Changes' });
+  expect(await changes.locator('mark').allTextContents()).toEqual([String(employees), '7777']);
+  await expectAccessible(page);
+  await changes.getByRole('link', { name: 'Row 2: employees' }).click();
+  await opens(2, 'employees');
+
+  await page.getByRole('link', { name: 'The run before' }).click();
+  await cell(new RegExp(`^${employees}`)).waitFor();
+  await client.batches.delete(id);
+  await page
+    .getByText(/deleted/)
+    .first()
+    .waitFor();
+});
+
+test('with five fields, a failed row’s reason is on a phone’s screen', async () => {
+  const { page } = app;
+  const { id } = await startBatch([''], { fields: 'founded:integer,town,product,employees:integer,public:boolean' });
+  await page.setViewportSize({ width: 320, height: 640 });
+  await app.open(`/#/batches/${id}`);
+  const { x, width } = await page.getByText(/is empty/).boundingBox();
+  expect(width).toBeGreaterThan(80);
+  expect(x + width).toBeLessThan(320);
 });

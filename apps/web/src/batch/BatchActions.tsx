@@ -1,76 +1,80 @@
 import type { Batch } from '@footnote/client';
 import { client } from '../api.ts';
 import { count } from '../format.ts';
-import { useAction } from '../hooks/useTask.ts';
+import { useAction } from '../hooks/useAction.ts';
 import { links } from '../links.ts';
+import { setParams, useParams } from '../state/address.ts';
+import { once } from '../state/once.ts';
 import { ConfirmButton } from '../ui/ConfirmButton.tsx';
 import { Icon } from '../ui/Icon.tsx';
 import { ErrorNotice } from '../ui/Notice.tsx';
+import { AddColumn } from './AddColumn.tsx';
+import { Downloads } from './Downloads.tsx';
+import { Summary } from './Summary.tsx';
 
-const formats = { xlsx: 'Excel', csv: 'CSV', jsonl: 'JSON Lines' };
+const openDialog = (dialog: 'add' | 'summary') => setParams({ dialog }, { push: true });
+const closeDialog = () => setParams({ dialog: undefined });
 
-export function BatchActions({ batch, onChange }: { batch: Batch; onChange: () => void }) {
+export function BatchActions({ batch }: { batch: Batch }) {
   const { run, busy, error } = useAction();
-  const { id, status, counts, outcomes } = batch;
-  const change = (action: 'pause' | 'resume' | 'cancel' | 'retry') => () =>
-    run(() => client.batches[action](id).then(onChange));
-  const redo = () => run(() => client.batches.retry(id, { include: ['partial', 'not_found'] }).then(onChange));
+  const { dialog } = useParams();
+  const { id, status, total } = batch;
+  const change = (action: 'pause' | 'resume' | 'cancel') => () => run(() => client.batches[action](id));
   const remove = () => run(() => client.batches.delete(id).then(() => location.replace(links.batchHistory)));
   const ended = status === 'completed' || status === 'cancelled';
-  const stopped = counts.failed + counts.cancelled;
-  const unanswered = outcomes.partial + outcomes.not_found;
+
+  async function rerun() {
+    const next = await once(`rerun:${id}`, id, (call) => client.batches.rerun(id, {}, call));
+    location.assign(links.batch(next.id));
+  }
 
   return (
     <>
       <div class="actions" aria-busy={busy}>
-        {!ended && (
-          <button type="button" class="button" onClick={change(status === 'paused' ? 'resume' : 'pause')}>
-            {status === 'paused' ? 'Resume' : 'Pause'}
-          </button>
-        )}
-        {stopped > 0 && (
-          <button type="button" class="button" onClick={change('retry')}>
-            Retry {count(stopped, 'row')}
-          </button>
-        )}
-        {ended && unanswered > 0 && (
-          <ConfirmButton
-            label="Redo unanswered"
-            question={`Research ${count(unanswered, 'row')} again?`}
-            consequence="Partial and not-found rows start over without the caches, and lose what they have now. Failed and cancelled rows are retried too."
-            onConfirm={redo}
-          />
-        )}
         {ended ? (
+          <>
+            <button key="add" type="button" class="button" onClick={() => openDialog('add')}>
+              <Icon name="plus" />
+              Add a column
+            </button>
+            <ConfirmButton
+              key="rerun"
+              label="Run again"
+              question={`Run ${count(total, 'row')} again?`}
+              consequence="A new batch reads fresh pages and shows what changed. It takes your corrections along, and this one stays as it is."
+              onConfirm={() => run(rerun)}
+            />
+          </>
+        ) : (
+          <>
+            <button key="pause" type="button" class="button" onClick={change(status === 'paused' ? 'resume' : 'pause')}>
+              {status === 'paused' ? 'Resume' : 'Pause'}
+            </button>
+            <ConfirmButton
+              key="cancel"
+              label="Cancel"
+              question="Cancel this batch?"
+              consequence="Finished rows are kept, and a retry takes up the others again."
+              onConfirm={change('cancel')}
+            />
+          </>
+        )}
+        <button type="button" class="button" onClick={() => openDialog('summary')}>
+          Summary
+        </button>
+        <Downloads batch={batch} run={run} />
+        {ended && (
           <ConfirmButton
-            key="delete"
             label="Delete"
             question="Delete this batch?"
-            consequence="Its rows, answers and quotes are deleted. This cannot be undone."
+            consequence="Its rows, answers, corrections and quotes are deleted. This cannot be undone."
             onConfirm={remove}
           />
-        ) : (
-          <ConfirmButton
-            key="cancel"
-            label="Cancel"
-            question="Cancel this batch?"
-            consequence="Finished rows are kept, and a retry takes up the others again."
-            onConfirm={change('cancel')}
-          />
         )}
-        <button type="button" class="button primary" popovertarget="downloads">
-          <Icon name="download" />
-          Download
-        </button>
-        <div id="downloads" class="menu" popover="auto">
-          {Object.entries(formats).map(([format, label]) => (
-            <a key={format} href={`/v1/batches/${encodeURIComponent(id)}/results?format=${format}`} download>
-              {label} <small>.{format}</small>
-            </a>
-          ))}
-        </div>
       </div>
       <ErrorNotice error={error} />
+      {dialog === 'add' && <AddColumn batch={batch} onClose={closeDialog} />}
+      {dialog === 'summary' && <Summary id={id} onClose={closeDialog} />}
     </>
   );
 }

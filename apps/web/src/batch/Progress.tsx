@@ -16,12 +16,6 @@ export function Progress({ batch }: { batch: Batch }) {
         <Stat value={number(finished)} label={`of ${number(batch.total)} finished`} />
         {running && <Stat value={pace ? formatRate(pace.rowsPerSecond) : '–'} label="recent pace" />}
         {running && <Stat value={pace ? formatDuration(pace.secondsLeft) : '–'} label="left at this pace" />}
-        {!running && batch.completedAt && (
-          <Stat
-            value={formatDuration((Date.parse(batch.completedAt) - Date.parse(batch.createdAt)) / 1_000)}
-            label="from start to end"
-          />
-        )}
       </div>
       {running && <Chart batch={batch} samples={samples} secondsLeft={pace?.secondsLeft} />}
       <div

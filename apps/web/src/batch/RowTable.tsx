@@ -1,100 +1,139 @@
-import type { Batch } from '@footnote/client';
-import type { State } from '@footnote/contract';
-import { useId, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
-import { Empty, ErrorNotice } from '../ui/Notice.tsx';
-import { tableColumns } from './columns.tsx';
-import { rowsIn } from './counts.ts';
-import { type Evidence, EvidenceDrawer } from './EvidenceDrawer.tsx';
-import { type Cursor, moveCursor } from './moveCursor.ts';
-import { useRowWindow } from './useRowWindow.ts';
-import { ROW_HEIGHT, revealRow, useViewport } from './useViewport.ts';
+import type { SessionBrief } from '@footnote/client';
+import type { RefObject } from 'preact';
+import { useEffect, useId } from 'preact/hooks';
+import { Icon } from '../ui/Icon.tsx';
+import { markingOf, markings, reasonOf, type TableColumn } from './columns.tsx';
+import { moveCursor } from './moveCursor.ts';
+import type { Place } from './usePlace.ts';
+import type { RowWindow } from './useRowWindow.ts';
+import { cellIn, changeView, type View } from './view.ts';
 
-const SPARE_ROWS = 8;
+interface RowTableProps {
+  grid: RefObject<HTMLTableElement | null>;
+  columns: TableColumn[];
+  view: View;
+  rows: RowWindow;
+  place: Place;
+  /** The rows that are drawn, of how many, and how many a page key passes. */
+  extent: { first: number; last: number; total: number; pageRows: number };
+}
 
 /** Draws only the rows in sight. The focus stays on the table, since a cell may be gone after any scroll. */
-export function RowTable({ batch, state }: { batch: Batch; state?: State | undefined }) {
-  const scroller = useRef<HTMLDivElement>(null);
+export function RowTable({ grid, columns, view, rows, place, extent }: RowTableProps) {
+  const { first, last, total, pageRows } = extent;
+  const { cursor } = place;
   const cursorId = useId();
-  const [cursor, setCursor] = useState<Cursor>({ row: 0, column: 1 });
-  const [evidence, setEvidence] = useState<Evidence | null>(null);
-  const columns = useMemo(() => tableColumns(batch), [batch]);
-  const total = rowsIn(batch, state);
-  const { top, size } = useViewport(scroller);
-  const last = Math.min(total, top + size + SPARE_ROWS);
-  const first = Math.min(last, Math.max(0, top - SPARE_ROWS));
-  const { rowAt, error, reload } = useRowWindow(batch, state, first, last);
-
-  function open({ row, column }: Cursor) {
-    const session = rowAt(row);
-    const clicked = columns[column];
-    setCursor({ row, column });
-    if (session) setEvidence({ session, field: clicked?.kind === 'field' ? clicked.title : undefined });
-  }
+  const cursorRow = place.isAside || cursor.row < first || cursor.row >= last ? undefined : cursor.row;
 
   function onKeyDown(event: KeyboardEvent) {
-    const next = moveCursor(cursor, event, { rows: total, columns: columns.length, pageRows: size - 2 });
+    const next = moveCursor(cursor, event, { rows: total, columns: columns.length, pageRows });
     const opens = event.key === 'Enter' || event.key === ' ';
-    if (next || opens) event.preventDefault();
-    if (opens) open(cursor);
-    if (!next || !scroller.current) return;
-    setCursor(next);
-    revealRow(scroller.current, next.row);
+    if (total === 0 || !(next || opens)) return;
+    event.preventDefault();
+    if (next) place.move(next);
+    else place.open(cursor);
   }
 
-  useLayoutEffect(() => {
-    const header = scroller.current?.querySelectorAll('th')[cursor.column];
-    if (!header || !scroller.current) return;
-    const { scrollLeft, clientWidth } = scroller.current;
-    const leftmost = header.offsetLeft + header.offsetWidth - clientWidth;
-    scroller.current.scrollLeft = Math.min(Math.max(scrollLeft, leftmost), header.offsetLeft);
-  }, [cursor.column]);
+  // With no text selected, a copy takes the cell at the cursor, as in a spreadsheet.
+  useEffect(() => {
+    function copy(event: ClipboardEvent) {
+      const [session, column] = [place.session ?? rows.rowAt(cursor.row), columns[cursor.column]];
+      if (!session || !column || document.activeElement !== grid.current || getSelection()?.toString()) return;
+      event.clipboardData?.setData('text/plain', column.text(session));
+      event.preventDefault();
+    }
+    document.addEventListener('copy', copy);
+    return () => document.removeEventListener('copy', copy);
+  });
 
   return (
-    <>
-      <ErrorNotice error={error} retry={reload} />
-      <div class="rows" ref={scroller} style={{ '--row-height': `${ROW_HEIGHT}px` }}>
-        <table
-          // biome-ignore lint/a11y/noNoninteractiveElementToInteractiveRole: ARIA builds its grid on a table
-          role="grid"
-          tabIndex={0}
-          aria-label="Rows. Press Enter on a cell for its evidence."
-          aria-rowcount={total + 1}
-          aria-activedescendant={cursor.row >= first && cursor.row < last ? cursorId : undefined}
-          onKeyDown={onKeyDown}
-        >
-          <thead>
-            <tr aria-rowindex={1}>
-              {columns.map(({ title, kind }, column) => (
-                <th key={column} class={`column-${kind}`} title={title}>
-                  {title}
-                </th>
-              ))}
-            </tr>
-          </thead>
-          <tbody style={{ '--rows-above': first, '--rows-below': total - last }}>
-            {Array.from({ length: last - first }, (_, step) => first + step).map((row) => {
-              const session = rowAt(row);
-              return (
-                <tr key={row} aria-rowindex={row + 2} aria-busy={!session}>
-                  {columns.map(({ kind, cell }, column) => (
-                    // biome-ignore lint/a11y/useKeyWithClickEvents: the table takes the keys for its cells
-                    <td
-                      key={column}
-                      id={row === cursor.row && column === cursor.column ? cursorId : undefined}
-                      class={`column-${kind}`}
-                      onClick={() => open({ row, column })}
-                    >
-                      {session && cell(session)}
-                    </td>
-                  ))}
-                </tr>
-              );
-            })}
-          </tbody>
-        </table>
-        {total === 0 && <Empty title="No such rows now">Choose another outcome, or All.</Empty>}
-      </div>
-      {evidence && <EvidenceDrawer {...evidence} onClose={() => setEvidence(null)} />}
-    </>
+    <table
+      ref={grid}
+      // biome-ignore lint/a11y/noNoninteractiveElementToInteractiveRole: ARIA builds its grid on a table
+      role="grid"
+      tabIndex={0}
+      aria-label="Rows. Press Enter on a cell for its evidence."
+      aria-rowcount={total + 1}
+      aria-activedescendant={cursorRow === undefined ? undefined : cursorId}
+      onKeyDown={onKeyDown}
+    >
+      <thead>
+        <tr aria-rowindex={1}>
+          {columns.map((column) => (
+            <Header key={column.key} column={column} view={view} />
+          ))}
+        </tr>
+      </thead>
+      <tbody style={{ '--rows-above': first, '--rows-below': total - last }}>
+        {Array.from({ length: last - first }, (_, step) => first + step).map((row) => (
+          <Row
+            key={row}
+            position={row}
+            session={rows.rowAt(row)}
+            columns={columns}
+            cursor={row === cursorRow ? { id: cursorId, column: cursor.column } : undefined}
+            onOpen={(column) => place.open({ row, column })}
+          />
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+/** The keyboard sorts from the toolbar, so that a wide table is not forty more stops for Tab. */
+function Header({ column: { title, kind, sorting }, view }: { column: TableColumn; view: View }) {
+  const isSorted = sorting && sorting.sort === view.sort && sorting.sortField === view.sortField;
+  const direction = view.order === 'desc' ? 'descending' : 'ascending';
+  const order = isSorted && !view.order ? 'desc' : undefined;
+  const sort = () => changeView({ sort: sorting?.sort, sortField: sorting?.sortField, order });
+  return (
+    <th class={`column-${kind}`} title={title} aria-sort={isSorted ? direction : undefined}>
+      {sorting ? (
+        <button type="button" tabIndex={-1} data-repeats onClick={sort}>
+          <span>{title}</span>
+          {isSorted && (view.sort || view.order) && <Icon name="up" />}
+        </button>
+      ) : (
+        title
+      )}
+    </th>
+  );
+}
+
+interface RowProps {
+  position: number;
+  session: SessionBrief | undefined;
+  columns: TableColumn[];
+  cursor: { id: string; column: number } | undefined;
+  onOpen: (column: number) => void;
+}
+
+function Row({ position, session, columns, cursor, onOpen }: RowProps) {
+  const reason = session && reasonOf(session);
+  const lastDrawn = reason ? columns.findIndex(({ kind }) => kind === 'state') + 1 : columns.length - 1;
+  return (
+    <tr aria-rowindex={position + 2} aria-busy={!session}>
+      {columns.slice(0, lastDrawn + 1).map(({ key, kind, spec, cell }, column) => {
+        const isReason = reason && column === lastDrawn;
+        const isCursor = cursor && Math.min(cursor.column, lastDrawn) === column;
+        const marking = session && spec && markingOf(cellIn(session, spec.name));
+        return (
+          // biome-ignore lint/a11y/useKeyWithClickEvents: the table takes the keys for its cells
+          <td
+            key={key}
+            id={isCursor ? cursor.id : undefined}
+            data-cursor={isCursor || undefined}
+            class={isReason ? 'reason' : `column-${kind}`}
+            colSpan={isReason ? columns.length - column : 1}
+            data-marking={marking}
+            title={marking && markings[marking]}
+            // The first click of two may have moved another cell under the pointer.
+            onClick={(event) => event.detail < 2 && onOpen(column)}
+          >
+            {isReason ? reason : session && cell(session)}
+          </td>
+        );
+      })}
+    </tr>
   );
 }

@@ -1,27 +1,20 @@
 import type { BatchSummary } from '@footnote/client';
 import { formatDuration } from '@footnote/contract/render';
-import { useCallback, useState } from 'preact/hooks';
+import { useCallback } from 'preact/hooks';
 import { client } from '../api.ts';
 import { count, number } from '../format.ts';
 import { type Task, useTask } from '../hooks/useTask.ts';
+import { troubleText } from '../messages/Trouble.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Facts } from '../ui/Facts.tsx';
 import { Pending } from '../ui/Notice.tsx';
 
 /** A summary reads every row, so it is loaded only on request. */
-export function Summary({ id }: { id: string }) {
-  const [open, setOpen] = useState(false);
+export function Summary({ id, onClose }: { id: string; onClose: () => void }) {
   return (
-    <>
-      <button type="button" class="button" onClick={() => setOpen(true)}>
-        Summary
-      </button>
-      {open && (
-        <Dialog kind="drawer" title="Summary" onClose={() => setOpen(false)}>
-          <Figures id={id} />
-        </Dialog>
-      )}
-    </>
+    <Dialog kind="drawer" title="Summary" onClose={onClose}>
+      <Figures id={id} />
+    </Dialog>
   );
 }
 
@@ -38,7 +31,10 @@ function Figures({ id }: { id: string }) {
   const rows = (amount: number) => count(amount, 'row');
   const sections: Record<string, [string, string][]> = {
     'Fields with a value': fields.map(({ name, filled }) => [name, `${number(filled)} of ${rows(batch.total)}`]),
-    'Failures by cause': failures.map((failure) => [failure.code, `${rows(failure.rows)}. ${failure.example}`]),
+    'Failures by cause': failures.map((failure) => [
+      failure.code.replaceAll('_', ' '),
+      `${rows(failure.rows)}. ${troubleText(failure.example)}`,
+    ]),
     'Searches by a fallback provider': searchFallbacks.map((fallback) => [fallback.provider, rows(fallback.rows)]),
     'Without a model': quotedRows > 0 ? [['Answered with quotes', rows(quotedRows)]] : [],
     'Work done': [

@@ -57,5 +57,3 @@ export function useTask<T>(task: Task<T>, { everyMs }: { everyMs?: number | ((va
 
   return { ...state, reload };
 }
-
-export { useAction } from './useAction.ts';

@@ -10,6 +10,9 @@ const OVERTAKEN = 'That can no longer be done, because the work has moved on. Th
 const byCode: Record<string, string> = {
   store_unavailable: 'Footnote cannot use its database. Check that it is running and has disk space.',
   queues_unavailable: 'Footnote cannot reach Redis, which holds its queues. Check that Redis is running.',
+  sheet_needed: 'This workbook has several sheets. Choose the one that holds your rows.',
+  sheet_unknown: 'This workbook has no such sheet. Choose one from the list.',
+  not_text: 'This file does not read as text. If it was saved as UTF-16, choose that encoding; or else save it as CSV.',
   other_source:
     'This was asked of another source (the web, or a folder) than the server now researches. Ask it again as new work.',
 };
@@ -43,6 +46,6 @@ export function wordsFor(error: unknown): string {
   if (errors) return [...new Set(errors.map(({ property, detail }) => aboutProperty(property, detail)))].join(' ');
   if (error.status === 404) return GONE;
   // These name the work by its id, and tell of a state that the page had not caught up with.
-  if (error.status === 409 && /^(Session|Batch) /.test(error.message)) return OVERTAKEN;
+  if (error.status === 409 && /^(Session|Batch|Row) /.test(error.message)) return OVERTAKEN;
   return error.message;
 }

@@ -2,14 +2,18 @@ import type { BatchPreview } from '@footnote/client';
 import { limits } from '@footnote/contract';
 import { cellOf, cellText } from '@footnote/contract/input';
 import { useEffect, useState } from 'preact/hooks';
-import { count, number } from '../format.ts';
+import { clock, count, number } from '../format.ts';
+import { setParams } from '../state/address.ts';
 import { Icon } from '../ui/Icon.tsx';
-import { ErrorNotice } from '../ui/Notice.tsx';
+import { ErrorNotice, Notice } from '../ui/Notice.tsx';
 import { Scroller } from '../ui/Scroller.tsx';
-import type { Draft } from './draft.ts';
-import { type FileReading, MEGABYTES } from './useFileReader.ts';
+import type { Draft, DraftProps } from './draft.ts';
+import { encodings } from './encodings.ts';
+import { forgetFile, keepFile } from './keptFile.ts';
+import type { usePreview } from './usePreview.ts';
 
 const SAMPLE_ROWS = 3;
+const MEGABYTES = limits.fileBytes / 2 ** 20;
 
 /** Takes a file that is dropped anywhere on the page, and says whether one is over it now. */
 function useDrop(onDrop: (file: File | undefined) => void): boolean {
@@ -28,11 +32,26 @@ function useDrop(onDrop: (file: File | undefined) => void): boolean {
   return over;
 }
 
-export function FileStep({ draft, reading: { read, busy, error } }: { draft: Draft; reading: FileReading }) {
-  const { file, preview } = draft;
-  const choose = (chosen: File | undefined) => chosen && read({ file: chosen, sheet: '', encoding: '' });
+export function FileStep({ draft, update, reading }: DraftProps & { reading: ReturnType<typeof usePreview> }) {
+  const { file } = draft;
+  const { preview, refusal, error, reload } = reading;
+  const [oversized, setOversized] = useState<string | null>(null);
+  const sheets = preview?.sheets ?? reading.choices ?? draft.sheets;
+
+  /** Another file, sheet or encoding has other columns. */
+  function readWith(change: Partial<Draft>) {
+    update({ sheets, headerTemplate: draft.template, trial: null, ...change });
+    setParams({ row: undefined, at: undefined, column: undefined });
+  }
+
+  function choose(chosen: File | undefined) {
+    if (!chosen) return;
+    if (chosen.size > limits.fileBytes) return setOversized(`${chosen.name} is larger than ${MEGABYTES} MB: split it.`);
+    setOversized(null);
+    forgetFile(file);
+    readWith({ file: keepFile(chosen), sheet: '', sheets: [], encoding: '' });
+  }
   const over = useDrop(choose);
-  const setting = file?.name.toLowerCase().endsWith('.xlsx') ? 'sheet' : 'encoding';
 
   return (
     <>
@@ -40,7 +59,7 @@ export function FileStep({ draft, reading: { read, busy, error } }: { draft: Dra
         <input
           type="file"
           class="unseen"
-          accept=".csv,.tsv,.xlsx,.jsonl,.txt"
+          accept=".csv,.tsv,.xlsx,.xlsm,.jsonl,.ndjson,.txt"
           onChange={({ currentTarget: input }) => {
             choose(input.files?.[0]);
             // The same file may be chosen again after it was mended.
@@ -51,28 +70,53 @@ export function FileStep({ draft, reading: { read, busy, error } }: { draft: Dra
         <strong>{file?.name ?? 'Drop a spreadsheet here'}</strong>
         <span class="hint" role="status">
           {!file && `CSV, TSV, XLSX, JSON Lines or text, up to ${number(limits.rows)} rows and ${MEGABYTES} MB`}
-          {busy && 'Reading…'}
+          {file && !reading.key && !error && 'Reading…'}
+          {preview?.sheet && `Sheet “${preview.sheet}”: `}
           {preview && `${count(preview.total, 'row')}, ${count(preview.columns.length, 'column')}`}
           {preview?.encoding && `, read as ${preview.encoding}`}
         </span>
         <span class="button">{file ? 'Choose another' : 'Choose a file'}</span>
       </label>
-      <ErrorNotice error={error} />
+      <ErrorNotice error={oversized} />
+      <ErrorNotice error={error} retry={reload} />
+      {reading.choices ? <Notice tone="info">{refusal}</Notice> : <ErrorNotice error={refusal} />}
+      {sheets.length > 1 && (
+        <label class="field short">
+          Sheet
+          <select
+            value={preview?.sheet ?? draft.sheet}
+            onChange={(event) => readWith({ sheet: event.currentTarget.value })}
+          >
+            <option value="" disabled>
+              Choose a sheet
+            </option>
+            {sheets.map((name) => (
+              <option key={name} value={name}>
+                {name}
+              </option>
+            ))}
+          </select>
+        </label>
+      )}
       {preview && <Sample preview={preview} />}
-      {file && (
-        <details open={error !== null}>
-          <summary>Read it with another {setting}</summary>
+      {file && /\.(csv|tsv|txt|jsonl|ndjson)$/i.test(file.name) && (
+        <details open={refusal !== undefined || draft.encoding !== ''}>
+          <summary>Read it with another encoding</summary>
           <label class="field short">
-            {setting === 'sheet' ? 'Sheet' : 'Encoding'}
-            <input
-              key={file}
-              type="text"
-              placeholder={setting === 'sheet' ? 'Its name or number' : 'Such as windows-1252'}
-              defaultValue={draft[setting]}
-              onChange={(event) => read({ [setting]: event.currentTarget.value })}
-            />
+            Encoding
+            <select value={draft.encoding} onChange={(event) => readWith({ encoding: event.currentTarget.value })}>
+              <option value="">Tell from the file</option>
+              {Object.entries(encodings).map(([name, script]) => (
+                <option key={name} value={name}>
+                  {script} ({name})
+                </option>
+              ))}
+            </select>
           </label>
         </details>
+      )}
+      {file && preview && (
+        <p class="hint">This is the file as it was at {clock(file.chosenAt)}. If you edit it, choose it again.</p>
       )}
     </>
   );

@@ -4,17 +4,19 @@ import { OptionsEditor } from '../ask/OptionsEditor.tsx';
 import { QuotesNotice } from '../ask/QuotesNotice.tsx';
 import { links } from '../links.ts';
 import { Page } from '../ui/Page.tsx';
-import { useDraft } from './draft.ts';
+import { readingOf, useDraft, withColumnsOf } from './draft.ts';
 import { FileStep } from './FileStep.tsx';
+import { OwnSite } from './OwnSite.tsx';
 import { QuestionStep, SubjectPicker } from './QuestionStep.tsx';
 import { RunStep } from './RunStep.tsx';
-import { useFileReader } from './useFileReader.ts';
+import { usePreview } from './usePreview.ts';
 
 export function NewBatchPage() {
-  const editing = useDraft();
-  const reading = useFileReader(editing);
-  const { draft, update } = editing;
-  const { file, preview, options } = draft;
+  const { draft: stored, update, clear } = useDraft();
+  const reading = usePreview('rows', stored.file, readingOf(stored));
+  const { preview } = reading;
+  const editing = { draft: withColumnsOf(preview, stored), update };
+  const { file, options } = stored;
 
   return (
     <Page title="New batch">
@@ -25,10 +27,14 @@ export function NewBatchPage() {
       <QuotesNotice />
       <ol class="stages">
         <Stage title="Rows" hint="Each row becomes one question.">
-          <FileStep draft={draft} reading={reading} />
+          <FileStep {...editing} reading={reading} />
+          {preview && <OwnSite {...editing} preview={preview} />}
         </Stage>
-        <Stage title="Question" hint="A column’s name in braces stands for its cell.">
-          {preview && <QuestionStep {...editing} preview={preview} readAgain={() => reading.read()} />}
+        <Stage
+          title="Question"
+          hint={`${editing.draft.siteColumn ? 'Optional, with fields. ' : ''}A column’s name in braces stands for its cell.`}
+        >
+          {preview && <QuestionStep {...editing} preview={preview} />}
         </Stage>
         <Stage title="Fields" hint="Optional. Each is a new column of typed values, with their quotes.">
           {preview && (
@@ -44,7 +50,7 @@ export function NewBatchPage() {
           )}
         </Stage>
         <Stage title="Run" hint="It carries on when you close this tab.">
-          {file && preview && <RunStep {...editing} file={file} preview={preview} />}
+          {file && preview && <RunStep {...editing} clear={clear} file={file} preview={preview} />}
         </Stage>
       </ol>
     </Page>

@@ -1,34 +1,31 @@
 import type { BatchPreview } from '@footnote/client';
 import { limits, messageOf } from '@footnote/contract';
-import { placeholdersOf, questionMaker, type RowQuestion } from '@footnote/contract/input';
+import { placeholderFor, placeholdersOf, questionMaker, type RowQuestion } from '@footnote/contract/input';
 import { useRef } from 'preact/hooks';
-import type { Draft, DraftProps } from './draft.ts';
+import { type Draft, type DraftProps, questionOptions } from './draft.ts';
 
 export const FIRST_ROWS = 5;
 
 /** The first rows' questions, or why there are none yet. */
 export function firstQuestions(preview: BatchPreview, draft: Draft): { questions: RowQuestion[]; problem?: string } {
   try {
-    return { questions: preview.rows.slice(0, FIRST_ROWS).map(questionMaker(preview.columns, draft)) };
+    return { questions: preview.rows.slice(0, FIRST_ROWS).map(questionMaker(preview.columns, questionOptions(draft))) };
   } catch (refusal) {
-    const problem = draft.template.trim() ? messageOf(refusal) : 'Type a question, and put a column in it.';
-    return { questions: [], problem };
+    const missing = draft.siteColumn
+      ? 'Type a question, or add fields below.'
+      : 'Type a question, and put a column in it.';
+    return { questions: [], problem: draft.template.trim() ? messageOf(refusal) : missing };
   }
 }
 
-interface QuestionStepProps extends DraftProps {
-  preview: BatchPreview;
-  readAgain: () => void;
-}
-
-export function QuestionStep({ draft, update, preview, readAgain }: QuestionStepProps) {
+export function QuestionStep({ draft, update, preview }: DraftProps & { preview: BatchPreview }) {
   const input = useRef<HTMLInputElement>(null);
   const { questions, problem } = firstQuestions(preview, draft);
 
   function insert(column: string) {
     const box = input.current;
     if (!box) return;
-    box.setRangeText(`{${column}}`, box.selectionStart ?? 0, box.selectionEnd ?? 0, 'end');
+    box.setRangeText(placeholderFor(column), box.selectionStart ?? 0, box.selectionEnd ?? 0, 'end');
     box.focus();
     update({ template: box.value });
   }
@@ -43,7 +40,9 @@ export function QuestionStep({ draft, update, preview, readAgain }: QuestionStep
         aria-label="Question template"
         aria-keyshortcuts="/"
         aria-describedby="first-questions"
-        placeholder={`Who founded {${preview.columns[0]?.name}}?`}
+        placeholder={
+          draft.siteColumn ? 'What does it sell?' : `Who founded ${placeholderFor(preview.columns[0]?.name ?? '')}?`
+        }
         maxLength={limits.questionChars}
         value={draft.template}
         onInput={(event) => update({ template: event.currentTarget.value })}
@@ -51,7 +50,7 @@ export function QuestionStep({ draft, update, preview, readAgain }: QuestionStep
       <fieldset class="chips" aria-label="Insert a column">
         {preview.columns.map(({ name }) => (
           <button key={name} type="button" onClick={() => insert(name)}>
-            {`{${name}}`}
+            {placeholderFor(name)}
           </button>
         ))}
       </fieldset>
@@ -59,8 +58,8 @@ export function QuestionStep({ draft, update, preview, readAgain }: QuestionStep
         <p class="hint" role="status">
           {problem ?? 'The first questions'}
         </p>
-        {problem && placeholdersOf(draft.template).length > 0 && (
-          <button type="button" class="link" onClick={readAgain}>
+        {problem && placeholdersOf(draft.template).length > 0 && draft.template !== draft.headerTemplate && (
+          <button type="button" class="link" onClick={() => update({ headerTemplate: draft.template })}>
             Look for a header with these columns
           </button>
         )}
@@ -84,7 +83,9 @@ export function SubjectPicker({ draft, update, preview }: DraftProps & { preview
         <option value="">The template’s first</option>
         <option value="none">None</option>
         {preview.columns.map(({ name }) => (
-          <option key={name}>{name}</option>
+          <option key={name} value={name}>
+            {name}
+          </option>
         ))}
       </select>
     </label>

@@ -1,56 +1,87 @@
-import type { BatchInput, BatchPreview } from '@footnote/client';
-import { useState } from 'preact/hooks';
+import type { BatchOptionsRequest, BatchPreview, UploadRequest } from '@footnote/client';
+import type { QuestionOptions } from '@footnote/contract/input';
 import { defaultOptions, type OptionsDraft, optionsRequest } from '../ask/options.ts';
+import { useStored } from '../state/stored.ts';
+import type { ChosenFile } from './keptFile.ts';
 
 export interface Draft {
-  file: File | null;
+  file: ChosenFile | null;
   sheet: string;
+  /** The workbook's sheets, which stay on offer when the chosen one cannot be read. */
+  sheets: string[];
   encoding: string;
-  /** What the server read in the file. */
-  preview: BatchPreview | null;
+  /** The template by which the server last looked for the header. */
+  headerTemplate: string;
   template: string;
   subject: string;
+  siteColumn: string;
   options: OptionsDraft;
-  /** The batch that tried the first rows. */
-  trialId: string | null;
+  /** The batch that tried the first rows, and what it was asked. */
+  trial: { id: string; asked: string } | null;
 }
 
-export const emptyDraft: Draft = {
+const emptyDraft: Draft = {
   file: null,
   sheet: '',
+  sheets: [],
   encoding: '',
-  preview: null,
+  headerTemplate: '',
   template: '',
   subject: '',
+  siteColumn: '',
   options: defaultOptions,
-  trialId: null,
+  trial: null,
 };
 
-export interface DraftProps {
-  draft: Draft;
-  update: (change: Partial<Draft>) => void;
+export const useDraft = () => useStored('new-batch', emptyDraft);
+
+export type DraftProps = Pick<ReturnType<typeof useDraft>, 'draft' | 'update'>;
+
+/** The columns that were chosen hold for a mended file, but not for one that lacks them. */
+export function withColumnsOf(preview: BatchPreview | undefined, draft: Draft): Draft {
+  const kept = (chosen: string) => (preview?.columns.some(({ name }) => name === chosen) ? chosen : '');
+  return {
+    ...draft,
+    siteColumn: kept(draft.siteColumn),
+    subject: draft.subject === 'none' ? 'none' : kept(draft.subject),
+  };
 }
 
-// Outlives the page, so that a look at a trial row's research loses nothing.
-let kept = emptyDraft;
+/** How to read the file. A template tells the server which sheet and which line hold the header. */
+export function readingOf({ file, sheet, encoding, headerTemplate }: Draft): UploadRequest {
+  return {
+    filename: file?.name,
+    sheet: sheet || undefined,
+    encoding: encoding || undefined,
+    template: headerTemplate.trim() || undefined,
+  };
+}
 
-export function useDraft(): DraftProps {
-  const [draft, setDraft] = useState(kept);
-  function update(change: Partial<Draft>) {
-    kept = { ...kept, ...change };
-    setDraft(kept);
+function askingOf({ template, subject, siteColumn }: Draft): BatchOptionsRequest {
+  return { template: template.trim() || undefined, subject: subject || undefined, siteColumn: siteColumn || undefined };
+}
+
+/** What decides each row's question, even while other options are half typed. */
+export function questionOptions(draft: Draft) {
+  const { search, fields } = draft.options;
+  const hasFields = fields.some(({ name }) => name.trim());
+  return {
+    ...askingOf(draft),
+    search,
+    urls: startPages(draft),
+    fields: hasFields ? 'any' : undefined,
+  } satisfies QuestionOptions;
+}
+
+function startPages({ options: { urls } }: Draft): string[] | undefined {
+  try {
+    return optionsRequest({ ...defaultOptions, urls }).urls;
+  } catch {
+    return undefined;
   }
-  return { draft, update };
 }
 
-/** The template goes along because it tells the server which sheet and which line hold the header. */
-export function uploadOf(file: File, draft: Draft) {
-  const [sheet, encoding, template] = [draft.sheet, draft.encoding, draft.template].map(
-    (text) => text.trim() || undefined,
-  );
-  return { file, filename: file.name, sheet, encoding, template };
-}
-
-export function batchInput(file: File, draft: Draft): BatchInput {
-  return { ...uploadOf(file, draft), ...optionsRequest(draft.options), subject: draft.subject || undefined };
+/** Throws what the user must mend. `sheet` is the one that was previewed, which another template must not change. */
+export function batchRequest(draft: Draft, sheet: string | undefined): UploadRequest {
+  return { ...readingOf(draft), sheet, ...optionsRequest(draft.options), ...askingOf(draft) };
 }
