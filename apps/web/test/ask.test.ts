@@ -76,7 +76,10 @@ test('an answer is exported as Markdown, followed up and deleted', async () => {
   const followUp = await client.sessions.get(page.url().split('/').at(-1));
   expect(followUp.parentId).toBe(parent.id);
   await page.locator('.parent').getByRole('link', { name: parent.query }).click();
-  await page.getByRole('list', { name: 'Follow-ups' }).getByRole('link', { name: followUp.query }).click();
+  const followUps = page.getByRole('list', { name: 'Follow-ups' });
+  await followUps.waitFor();
+  expect(await followUps.getByRole('link').allTextContents()).toEqual([followUp.query]);
+  await followUps.getByRole('link').click();
   await page.getByRole('heading', { name: followUp.query }).waitFor();
 
   await button(page, 'Delete').click();
@@ -205,6 +208,7 @@ test('the form outlasts reloads and other pages, shows its limits with the answe
   await page.getByLabel('Never these sites').fill('d.example');
   await page.reload();
   await button(page, 'Research').click();
+  await limits.waitFor();
   expect(await limits.getByRole('listitem').allTextContents()).toEqual(['Never d.example', 'At most 1 iteration']);
   expect(await client.sessions.get(sessionId())).toMatchObject({ query, fieldSpecs });
 
@@ -233,6 +237,8 @@ test('a question whose reply was lost is not asked twice, and lists and other ta
   await page.mouse.up({ clickCount: 2 });
   await reaches(other, 'Cancelled');
   expect(await page.getByRole('dialog').count()).toBe(0);
+
+  expect((await client.sessions.get(sessionId())).status).toBe('cancelled');
 
   await button(page, 'Retry').click();
   await page.getByRole('link', { name: 'Ask', exact: true }).click();

@@ -38,6 +38,14 @@ test('history is empty at first, then lists, pages and searches the work', async
   await page.getByText('No matches').waitFor();
   await page.getByRole('searchbox').fill('spring');
   await page.getByRole('link', { name: 'Spring list' }).waitFor();
+
+  const rows = [{ maker: 'Müller & Söhne', town: 'Zürich' }];
+  await client.batches.cancel(
+    (await client.batches.create({ name: 'Makers', template: 'Who owns {maker}?', rows })).id,
+  );
+  await app.open('/#/history?q=zurich+muller');
+  const found = page.locator('.entry', { hasText: 'Müller' });
+  expect(await found.textContent()).toMatch(/Müller & Söhne · Zürich.*Row 1 of Makers/);
 });
 
 test('the status page shows the model, providers, pools, checks and what work waits for', async () => {

@@ -51,6 +51,7 @@ export function AskForm({ earlier }: { earlier?: Session | undefined }) {
       {earlier && (
         <p class="hint">
           {parent.value ? `This follows up on “${parent.value.query}”. ` : ''}
+          {(parent.value?.since || parent.value?.language) && 'A language or date left blank is taken from it. '}
           The <a href={links.session(earlier.id)}>earlier answer</a> is kept. Or <a href={links.ask}>start afresh</a>.
         </p>
       )}
