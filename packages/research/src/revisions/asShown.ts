@@ -1,6 +1,6 @@
 import type { FieldValue, Redo } from '@footnote/contract';
 import { hasEnded } from '@footnote/contract';
-import { LIST_SEPARATOR } from '@footnote/contract/render';
+import { valueText } from '@footnote/contract/render';
 import type { SessionHead } from '../records.ts';
 import { withFieldLines } from './fieldLines.ts';
 import { cite, fieldOf } from './result.ts';
@@ -35,7 +35,7 @@ function cellsOf(row: SessionHead): Partial<SessionHead> {
   for (const { field, value, citations: quotes } of corrections) {
     cells.set(field, { ...BLANK, value, citations: cite(citations, quotes), corrected: true });
   }
-  const textOf = (value: FieldValue['value']) => (value === null ? null : [value].flat().join(LIST_SEPARATOR));
+  const textOf = (value: FieldValue['value']) => (value === null ? null : valueText(value));
   const ofShortAnswer = corrections.find((each) => row.shortAnswer && textOf(each.researched) === row.shortAnswer);
   return {
     fields: Object.fromEntries(cells),

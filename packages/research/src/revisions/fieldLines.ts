@@ -1,5 +1,5 @@
 import type { FieldValue } from '@footnote/contract';
-import { citationMarks, escapeMarkdown, LIST_SEPARATOR, oneLine } from '@footnote/contract/render';
+import { citationMarks, escapeMarkdown, oneLine, valueText } from '@footnote/contract/render';
 import { withoutMarks } from '@footnote/text';
 import type { SessionHead } from '../records.ts';
 import { fieldOf, hasEvidence } from './result.ts';
@@ -14,7 +14,7 @@ export function withFieldLines(row: SessionHead, cells: [name: string, field: Fi
   const labelOf = (name: string) => `${escaped(name)}: `;
   function lineOf(name: string, { value, citations, corrected }: FieldValue): string[] {
     if (value === null && !corrected) return [];
-    const text = value === null ? 'none' : escaped([value].flat().join(LIST_SEPARATOR));
+    const text = value === null ? 'none' : escaped(valueText(value));
     const words = [text, citationMarks(citations), corrected && '(corrected)'].filter(Boolean);
     return [bullet + labelOf(name) + words.join(' ')];
   }

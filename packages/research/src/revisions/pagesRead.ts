@@ -1,61 +1,69 @@
 import { createHash } from 'node:crypto';
-import type { Citation } from '@footnote/contract';
-import type { Call, Page, Ports } from '../ports.ts';
-import type { PageDigest, QuoteCheck } from '../records.ts';
+import { withLinkFacts } from '../passages/linkFacts.ts';
+import type { Call, Page, PageReader, Ports } from '../ports.ts';
+import type { PageDigest, QuoteCheck, SessionRecord } from '../records.ts';
 import { PageLoader } from '../stages/pageLoader.ts';
+import { LEFT_BEHIND } from '../stages/readingFailure.ts';
+import { newWork } from '../work.ts';
 
 const DIGEST_CHARS = 16;
 const GONE = ['http_404', 'http_410'];
 
-function textOf({ text, facts = [] }: Page): string {
+/** All that the session could quote from the page. */
+function textOf(session: SessionRecord, page: Page): string {
+  const { text, facts = [] } = withLinkFacts({ ...session, work: newWork([]) }, page);
   return [text, ...facts.map((fact) => fact.text)].join('\n\n');
 }
 
-/** Sees the pages that one step reads, through `ports`. */
+/** Sees the pages that one step reads through `ports`. */
 export class PagesRead {
   readonly ports: Ports;
-  readonly #reads = new Map<string, Promise<Page>>();
+  readonly #reads = new Map<string, { page: Promise<Page>; signal: AbortSignal }>();
   /** By the address that was asked for, and by the one that answered. */
   readonly #pages = new Map<string, Page>();
 
   constructor(ports: Ports) {
-    const read = (url: string, call: Call) => {
-      const reading = ports.reader.read(url, call).then((page) => {
-        this.#pages.set(url, page).set(page.url, page);
-        return page;
+    const read: PageReader['read'] = (url, call) => {
+      const tried = this.#reads.get(url);
+      // A page that the step did not wait for has not been tried yet.
+      if (tried && tried.signal.reason?.code !== LEFT_BEHIND) return tried.page;
+      const page = ports.reader.read(url, call).then((found) => {
+        this.#pages.set(url, found).set(found.url, found);
+        return found;
       });
-      this.#reads.set(url, reading);
-      return reading;
+      this.#reads.set(url, { page, signal: call.signal });
+      return page;
     };
     this.ports = { ...ports, reader: Object.assign(Object.create(ports.reader), { read }) };
   }
 
-  get digests(): PageDigest[] {
-    return [...new Set(this.#pages.values())].map((page) => ({
-      url: page.url,
-      digest: createHash('sha256')
-        .update(`${page.title}\n${textOf(page)}`)
-        .digest('base64url')
-        .slice(0, DIGEST_CHARS),
-    }));
+  has(url: string): boolean {
+    return this.#pages.has(url);
   }
 
-  /** Looks for earlier quotes on their pages, and reads those of the pages that the step did not try. */
-  async check(citations: Citation[], call: Call): Promise<QuoteCheck> {
-    const urls = [...new Set(citations.map(({ sourceUrl }) => sourceUrl))].filter((url) => !this.#pages.has(url));
-    const read = (url: string, within: Call) => this.#reads.get(url) ?? this.ports.reader.read(url, within);
-    const loader = new PageLoader({ ...this.ports, reader: { read } }, call, () => true);
-    await loader.take(urls, urls.length).finally(() => loader.close());
+  digests(session: SessionRecord): PageDigest[] {
+    return [...new Set(this.#pages.values())].map((page) => {
+      const hash = createHash('sha256').update(`${page.title}\n${textOf(session, page)}`);
+      return { url: page.url, digest: hash.digest('base64url').slice(0, DIGEST_CHARS) };
+    });
+  }
+
+  /** Looks for the row's quotes on their pages, and reads those of the pages that the step did not try. */
+  async check(row: SessionRecord, call: Call): Promise<QuoteCheck> {
+    const urls = [...new Set(row.citations.map(({ sourceUrl }) => sourceUrl))];
+    const loader = new PageLoader(this.ports, call, () => true);
+    await loader.takeAll(urls.filter((url) => !this.has(url))).finally(() => loader.close());
 
     const check: QuoteCheck = { lost: [], unread: [] };
-    for (const { index, sourceUrl, excerpt } of citations) {
-      const { failure } = loader.misses.find(({ url }) => url === sourceUrl) ?? {};
-      const page = this.#pages.get(sourceUrl);
-      const text = page && !failure ? textOf(page).trim() : '';
-      if (!text) {
-        const message = `${sourceUrl} could not be read again. ${failure?.message ?? ''}`.trim();
-        check.unread.push({ index, message, isGone: GONE.includes(failure?.code ?? '') });
-      } else if (!text.includes(excerpt)) check.lost.push(index);
+    for (const url of urls) {
+      const page = this.#pages.get(url);
+      const text = page && (page.text.trim() || page.facts?.length) ? textOf(row, page) : null;
+      const { code = '', message = 'It has no text.' } = loader.misses.find((miss) => miss.url === url)?.failure ?? {};
+      for (const { index, excerpt } of row.citations.filter(({ sourceUrl }) => sourceUrl === url)) {
+        if (text === null)
+          check.unread.push({ index, message: `${url} could not be read. ${message}`, isGone: GONE.includes(code) });
+        else if (!text.includes(excerpt)) check.lost.push(index);
+      }
     }
     return check;
   }

@@ -54,8 +54,16 @@ export class RedoStep {
 
     const hasRead = isCompleted || (this.session.stage === 'scrape' && next.stage === 'llm');
     if (!hasRead) return this.#store(next);
-    const quotes = this.#draft.quotes ?? (await pages.check(row.citations, call));
+    const unseen = row.citations.filter(({ sourceUrl }) => !pages.has(sourceUrl));
+    const quotes = this.#draft.quotes ?? (await pages.check(row, call));
     const { replayed } = this.#draft;
+    // A cited page has changed, and the search no longer leads to it. It is still where the new value would be.
+    const knownPages = unseen.filter(({ index }) => quotes.lost.includes(index)).map(({ sourceUrl }) => sourceUrl);
+    if (!this.#draft.quotes && knownPages.length > 0 && !row.report) {
+      const again = draftOf(this.session);
+      again.work.knownPages = [...new Set(knownPages)];
+      return this.#store(again, { quotes, replayed: null });
+    }
     const goOn = () =>
       isCompleted ? this.#end(replaced(row, next, quotes), next) : this.#store(next, { quotes, replayed: null });
     const isReal = replayed === null || (replayed === 0 && !row.report);

@@ -13,7 +13,7 @@ export function revising(runStage: StageFunction): StageFunction {
 
     async function record(made: SessionRecord): Promise<SessionRecord> {
       // Only a batch's rows are ever rerun.
-      const read = row.batchId ? { ...made, pageDigests: joinDigests(made.pageDigests, pages.digests) } : made;
+      const read = row.batchId ? { ...made, pageDigests: joinDigests(made.pageDigests, pages.digests(made)) } : made;
       const next = redo ? await redo.after(read, pages, call) : read;
       const isAsBefore = redo !== null && next.fields === row.fields && next.finalAnswer === row.finalAnswer;
       if (next.status !== 'completed' || (isAsBefore && next.redo)) return next;

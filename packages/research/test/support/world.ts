@@ -44,6 +44,7 @@ export function world({
   reply = null,
   check = refusing(),
   contextTokens = 8192,
+  stage = runStage,
   ...more
 }) {
   const log = { searches: [], reads: [], requests: [], checks: [] };
@@ -109,7 +110,7 @@ export function world({
   };
 
   /** One step, on a session that has been through the store and may not be changed. */
-  const step = (session) => orFallback(session, Infinity, () => runStage(frozen(session), ports, call));
+  const step = (session) => orFallback(session, Infinity, () => stage(frozen(session), ports, call));
 
   async function runUntil(session, isThere) {
     let current = session;
