@@ -5,6 +5,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
 import { Ajv } from 'ajv';
 import { Ajv2020 } from 'ajv/dist/2020.js';
+import { companyPages } from '../../../test/support/companyPages.ts';
 import { footnoteBin } from '../../../test/support/footnote.ts';
 import { eventually } from '../../../test/support/processes.ts';
 import { questionAbout, useWorkbench, yearOf } from './workbench.ts';
@@ -55,6 +56,32 @@ test('ask gives a cited answer and reports its progress', async () => {
   });
   expect(messages).toContainEqual(expect.stringMatching(/^Searching/));
   expect(await result('get_session', { id: answer.id })).toEqual(answer);
+});
+
+test('a batch gets a column and a correction, is retried in part, and is run again', async () => {
+  const pages = companyPages(bench.testbed);
+  const rows = [0, 1].map((index) => ({ company: company(index).name }));
+  const ended = async (starting) => (await result('get_batch', { id: (await starting).id, waitSeconds: 60 })).batch;
+  const { id } = await ended(
+    result('start_batch', { rows, template: 'When was {company} founded?', fields: 'founded:integer' }),
+  );
+  await ended(result('add_fields', { id, fields: 'employees:integer' }));
+  const cell = { id, row: 1, field: 'founded' };
+  expect((await result('correct_cell', { ...cell, value: 1850 })).fields.founded).toMatchObject({ value: 1850 });
+  expect(await call('correct_cell', { ...cell, value: 'soon' })).toMatchObject({ isError: true });
+  await ended(result('retry_rows', { id, cell: 'corrected' }));
+  expect(await result('get_batch_results', { id, cell: 'corrected' })).toMatchObject({
+    total: 1,
+    rows: [{ redo: null }],
+  });
+  expect((await result('correct_cell', { ...cell, remove: true })).fields.founded.corrected).toBe(false);
+
+  pages.setEmployees(1, 77);
+  const rerun = await ended(result('rerun_batch', { id }));
+  expect(await result('get_batch_diff', { id: rerun.id })).toMatchObject({
+    status: 'completed',
+    items: [{ row: 2, field: 'employees', before: company(1).employees, after: 77 }],
+  });
 });
 
 test('a batch is started, waited for with progress, and read page by page', async () => {
