@@ -3,13 +3,10 @@
 import { parseArgs } from 'node:util';
 import { ExportFormat } from '@footnote/contract';
 import { rowId } from '@footnote/engine';
-import { mongoStore } from '@footnote/store/mongo';
-import { sqliteStore } from '@footnote/store/sqlite';
 import { startTestbed } from '@footnote/testbed';
-import { startMongo, startRedis } from '../test/support/databases.ts';
 import { type Env, startServer } from '../test/support/footnote.ts';
-import { cleanUp, scratchFolder } from '../test/support/processes.ts';
 import { peakMegabytes, timed, timeEach } from './support/measure.ts';
+import { emptyStores } from './support/stores.ts';
 import { companyQuestions, storeCopies } from './support/work.ts';
 
 const { values } = parseArgs({
@@ -18,18 +15,6 @@ const { values } = parseArgs({
 const BATCHES = 10;
 const rows = Number(values.sessions) / BATCHES;
 const testbed = await startTestbed();
-
-const openers = {
-  async sqlite() {
-    const FOOTNOTE_DATA_DIR = scratchFolder();
-    return { env: { FOOTNOTE_DATA_DIR }, store: sqliteStore(FOOTNOTE_DATA_DIR) };
-  },
-  async mongo() {
-    // The cache that docker-compose.yml gives it.
-    const [redis, mongo] = await Promise.all([startRedis(), startMongo(['--wiredTigerCacheSizeGB', '1'])]);
-    return { env: { REDIS_URL: redis.url, MONGODB_URI: mongo.url }, store: mongoStore(mongo.url) };
-  },
-};
 
 async function measureReads(env: Env, batchIds: string[]): Promise<void> {
   const { client, stop } = await startServer(env);
@@ -59,10 +44,9 @@ async function measureExport(env: Env, batchId: string, format: ExportFormat): P
   await stop();
 }
 
-for (const [name, open] of Object.entries(openers)) {
-  if (values.store && values.store !== name) continue;
-  const { store, ...opened } = await open();
-  const env = { ...testbed.env, ...opened.env };
+for await (const { name, open, ...place } of emptyStores(values.store)) {
+  const store = open();
+  const env = { ...testbed.env, ...place.env };
   const server = await startServer(env);
   const model = await store.sessions.get((await server.client.ask({ query: companyQuestions(1).join(), topK: 5 })).id);
   if (!model) throw new Error('The session to copy was not stored.');
@@ -74,6 +58,5 @@ for (const [name, open] of Object.entries(openers)) {
   console.log(`${name}: ${values.sessions} sessions of ${JSON.stringify(model).length} bytes`);
   await measureReads(env, batchIds);
   for (const format of ExportFormat.options) await measureExport(env, batchIds[0] ?? '', format);
-  await cleanUp();
 }
 process.exit(0);

@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { setUp } from './setUp.js';
 import { provide } from './testPrograms.js';
 
-const NEED_SERVERS = ['badWeb', 'chaos', 'engine', 'scaleOut', 'bigBatch', 'million'];
+const NEED_SERVERS = ['badWeb', 'chaos', 'engine', 'scaleOut', 'bigBatch', 'million', 'migration', 'review', 'rerun'];
 
 const folder = new URL('../bench/', import.meta.url);
 const names = readdirSync(folder).flatMap((file) => /^(\w+)\.ts$/.exec(file)?.[1] ?? []);

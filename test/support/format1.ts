@@ -28,3 +28,17 @@ export async function asFormat1({ FOOTNOTE_DATA_DIR = '', MONGODB_URI }: Env): P
   await db.collection('meta').updateMany({}, { $set: { version: 1 } });
   await client.close();
 }
+
+/** The id that the store's upgrade has reached. Null once it is done. */
+export async function upgradedUpTo({ FOOTNOTE_DATA_DIR = '', MONGODB_URI }: Env): Promise<string | null> {
+  if (!MONGODB_URI) {
+    const db = new Database(join(FOOTNOTE_DATA_DIR, 'footnote.db'));
+    const [row] = db.prepare('SELECT filled_up_to FROM backlog').raw().all() as [string][];
+    db.close();
+    return row?.[0] ?? null;
+  }
+  const client = new MongoClient(MONGODB_URI);
+  const stamp = await client.db('footnote').collection('meta').findOne();
+  await client.close();
+  return stamp?.filledUpTo ?? null;
+}
