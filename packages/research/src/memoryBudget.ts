@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 export interface MemoryShare {
   /** Whether the step may take this much more now. */
   hasRoomFor(bytes: number): boolean;
+  /** A negative number gives some back. */
   add(bytes: number): void;
   /** Gives all of it back. */
   close(): void;

@@ -2,6 +2,7 @@ import { Failure } from '@footnote/contract';
 import type { HttpClient, ResponseHead } from '@footnote/net';
 import { statusFailure } from '@footnote/net';
 import { awakeTimeout } from '@footnote/research/awakeTime';
+import type PQueue from 'p-queue';
 import pRetry from 'p-retry';
 import { actualType, declaredType, isFile } from './documentType.ts';
 import { obstacleFailure } from './pageFailures.ts';
@@ -19,11 +20,15 @@ export const downloadDefaults = {
   /** Before the first retry. It doubles with each. */
   retryDelayMs: 250,
   maxRedirects: 10,
+  /** Requests of batches that are out at once. More would crowd a modest link until they all timed out. */
+  requestsAtOnce: 96,
 };
 
 export interface DownloadOptions extends Readonly<typeof downloadDefaults> {
   http: HttpClient;
   health: SiteHealth;
+  /** Has `requestsAtOnce` places. */
+  link: PQueue;
   parser: Pick<Parser, 'maxBytes'>;
 }
 
@@ -47,9 +52,10 @@ export function download(url: URL, visit: Visit, options: DownloadOptions): Prom
 }
 
 async function downloadOnce(url: URL, visit: Visit, options: DownloadOptions): Promise<Download> {
-  const { http, parser, health, timeoutMs, fileTimeoutMs, maxRedirects } = options;
+  const { http, parser, health, link, timeoutMs, fileTimeoutMs, maxRedirects } = options;
   const tooSlow = new AbortController();
   let cancelTimeout = () => {};
+  let leaveLink = () => {};
   let lastHop = url;
   let attempt: Attempt | undefined;
   let hasAnswered = false;
@@ -63,6 +69,7 @@ async function downloadOnce(url: URL, visit: Visit, options: DownloadOptions): P
 
   async function beforeHop(hop: URL): Promise<void> {
     cancelTimeout();
+    leaveLink();
     await attempt?.answered();
     attempt = undefined;
     lastHop = hop;
@@ -72,8 +79,27 @@ async function downloadOnce(url: URL, visit: Visit, options: DownloadOptions): P
     visit.read.hasAskedSite = true;
     await attempt.awaiting(visit.permit(hop));
     await visit.admit(hop, attempt.passedOver);
+    await visit.read.takeTurn((caller) => joinLink(hop, caller), [visit.signal, attempt.passedOver]);
     attempt.sent();
     giveUpAfter(timeoutMs, 'timeout', 'answer');
+  }
+
+  async function joinLink(hop: URL, { signal, urgent }: Pick<Visit, 'signal' | 'urgent'>): Promise<void> {
+    leaveLink();
+    if (urgent) return;
+    const isCrowded = link.pending >= link.concurrency;
+    leaveLink = await new Promise((joined, left) => {
+      link.add(() => new Promise<void>((leave) => joined(leave)), { signal }).catch(left);
+    });
+    // The site's turn has passed meanwhile.
+    if (isCrowded) await visit.nextTurn(hop, signal);
+  }
+
+  function onBytes(bytes: number): Promise<void> | undefined {
+    const room = visit.read.charge(bytes, visit.signal);
+    // The step that will free the memory may need the place.
+    if (room) leaveLink();
+    return room;
   }
 
   function maxBytes(head: ResponseHead): number {
@@ -98,7 +124,7 @@ async function downloadOnce(url: URL, visit: Visit, options: DownloadOptions): P
       maxRedirects,
       maxBytes,
       beforeHop,
-      onBytes: (bytes) => visit.read.charge(bytes, visit.signal),
+      onBytes,
     });
     cancelTimeout();
     await attempt?.answered();
@@ -118,6 +144,7 @@ async function downloadOnce(url: URL, visit: Visit, options: DownloadOptions): P
     else if (hasAnswered) await attempt?.answered();
     throw error;
   } finally {
+    leaveLink();
     attempt?.end();
   }
 }

@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { asFailure, Failure } from '@footnote/contract';
 import type { RateLimiter } from '@footnote/net';
 import {
@@ -11,6 +12,7 @@ import {
 import { untilAborted } from '@footnote/research/calls';
 import type { Call, Page, PageReader, RateLedger } from '@footnote/research/ports';
 import { LRUCache } from 'lru-cache';
+import PQueue from 'p-queue';
 import { type BrowserOptions, browserDefaults, RecycledBrowser } from './browser/recycledBrowser.ts';
 import { renderPage } from './browser/renderPage.ts';
 import { type Download, download, downloadDefaults } from './download.ts';
@@ -51,12 +53,14 @@ export function createPageReader(options: PageReaderOptions): PageReader & { clo
   const guard = createAddressGuard(options);
   const http = createHttpClient({ userAgent, guard, proxyFor });
   const jinaHttp = createHttpClient({ userAgent, guard: null, proxyFor });
-  const { timeoutMs = downloadDefaults.timeoutMs } = options;
+  const { timeoutMs, requestsAtOnce } = { ...downloadDefaults, ...options };
   const siteLimiter = createSiteLimiter(limiter, options.hostRate);
   const robots = createRobotsCheck(http, siteLimiter, timeoutMs);
   const closing = new AbortController();
+  setMaxListeners(0, closing.signal);
   const health = new SiteHealth({ ledger: options.ledger, isOnline: options.isOnline, probe });
-  const downloading = { ...downloadDefaults, ...options, http, health };
+  const link = new PQueue({ concurrency: requestsAtOnce });
+  const downloading = { ...downloadDefaults, ...options, http, health, link };
   const reads = new Map<string, PendingRead>();
   /** Pages that came after their step had gone on, which its session may soon come back for. */
   const latecomers = new LRUCache<string, Download>({
@@ -89,6 +93,7 @@ export function createPageReader(options: PageReaderOptions): PageReader & { clo
         const signals = dismissal ? [call.signal, dismissal] : [call.signal];
         await read.takeTurn((caller) => siteLimiter.awaitTurn(url, caller, health.isPacingUs(url.origin)), signals);
       },
+      nextTurn: (url, signal) => siteLimiter.awaitTurn(url, { signal, urgent: true }),
       stayAway: siteLimiter.stayAway,
     };
   }

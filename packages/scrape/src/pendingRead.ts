@@ -5,8 +5,8 @@ import type { Call } from '@footnote/research/ports';
 /** Ends a read that nobody waits for any more. */
 export const UNWANTED = new Failure('transient', 'unwanted', 'Nobody is waiting for the page.');
 
-/** A page that nobody waits for is still downloaded up to this size. */
-const UNWANTED_BYTES = 2 * 2 ** 20;
+/** Up to this size a page is downloaded whatever memory is left, and even if nobody waits for it any more. */
+const ORDINARY_BYTES = 2 ** 20;
 
 /**
  * One page on its way, and the callers who share it. When the last has left, it starts nothing new. A request that is
@@ -15,8 +15,8 @@ const UNWANTED_BYTES = 2 * 2 ** 20;
 export class PendingRead {
   hasTimedOut = false;
   hasAskedSite = false;
-  #unwantedBytes = 0;
-  readonly #callers = new Set<{ call: Call }>();
+  #bytes = 0;
+  readonly #callers = new Set<{ call: Call; chargedBytes: number }>();
   readonly #counts = { runs: 0, turns: 0, works: 0 };
   /** Aborted when the read must leave its place in a line, for good or for a better one. */
   #leaveLine = new AbortController();
@@ -57,7 +57,7 @@ export class PendingRead {
   }
 
   async awaitedBy<T>(call: Call, wait: () => Promise<T>): Promise<T> {
-    const caller = { call };
+    const caller = { call, chargedBytes: 0 };
     const isPromoted = call.urgent && !this.isUrgent;
     this.#callers.add(caller);
     if (isPromoted) this.#callOutOfLine();
@@ -65,6 +65,7 @@ export class PendingRead {
       return await wait();
     } finally {
       this.#callers.delete(caller);
+      call.memory?.add(-caller.chargedBytes);
       if (!this.isWanted) this.#callOutOfLine();
       this.#endIfIdle();
     }
@@ -73,6 +74,7 @@ export class PendingRead {
   run<T>(read: () => Promise<T>): Promise<T> {
     this.hasTimedOut = false;
     this.hasAskedSite = false;
+    this.#bytes = 0;
     return this.#during('runs', read).finally(() => this.#endIfIdle());
   }
 
@@ -98,15 +100,15 @@ export class PendingRead {
     }
   }
 
-  /** Charges the callers for bytes that have arrived. Gives a promise if the download must pause until it resolves. */
+  /** Charges the callers, until they leave, for bytes that arrive. Gives a promise if the download must pause until it resolves. */
   charge(bytes: number, signal: AbortSignal): Promise<void> | undefined {
-    if (!this.isWanted) {
-      this.#unwantedBytes += bytes;
-      return this.#unwantedBytes > UNWANTED_BYTES ? Promise.reject(UNWANTED) : undefined;
+    this.#bytes += bytes;
+    for (const caller of this.#callers) {
+      caller.chargedBytes += bytes;
+      caller.call.memory?.add(bytes);
     }
-    for (const { call } of this.#callers) call.memory?.add(bytes);
     const hasRoom = () => [...this.#callers].some(({ call }) => call.memory?.hasRoomFor(0) ?? true);
-    if (hasRoom()) return;
+    if (this.#bytes <= ORDINARY_BYTES || hasRoom()) return;
     return this.ourWork(async () => {
       await keepTrying(() => hasRoom() || !this.isWanted, signal);
       this.throwIfUnwanted();

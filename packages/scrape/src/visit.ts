@@ -9,6 +9,8 @@ export interface Visit extends Pick<Call, 'signal' | 'urgent'> {
   permit(url: URL): Promise<void>;
   /** Like `permit`, and then waits for the site's turn, unless `dismissal` ends the wait. */
   admit(url: URL, dismissal?: AbortSignal): Promise<void>;
+  /** Waits for the site's next turn, ahead of its line. */
+  nextTurn(url: URL, signal: AbortSignal): Promise<void>;
   stayAway(url: URL, ms: number): Promise<void>;
 }
 

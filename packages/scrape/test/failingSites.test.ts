@@ -146,15 +146,16 @@ test('a site that leaves several requests unanswered is stalled before any times
 });
 
 test('a download pauses while there is no memory for it, and its timeout does too', async () => {
-  const { site, reader } = await setUp(send('text/plain', 'A mill. '.repeat(100_000)), { timeoutMs: 1_000 });
+  const { site, reader } = await setUp(send('text/plain', 'A mill. '.repeat(200_000)), { timeoutMs: 1_000 });
   const held = { bytes: 0, hasRoom: false };
   const memory = { hasRoomFor: () => held.hasRoom, add: (bytes) => (held.bytes += bytes) };
   const reading = reader.read(`${site.url}/long`, { ...rowCall, memory });
-  await eventually(() => held.bytes > 0);
+  await eventually(() => held.bytes > 2 ** 20);
   await sleep(1_300);
-  expect([held.bytes < 200_000, reader.progressOf(`${site.url}/long`)]).toEqual([true, 'in_line']);
+  expect([held.bytes < 1_300_000, reader.progressOf(`${site.url}/long`)]).toEqual([true, 'in_line']);
   held.hasRoom = true;
-  expect((await reading).text).toHaveLength(799_999);
+  expect((await reading).text).toHaveLength(1_599_999);
+  expect(held.bytes).toBe(0);
 });
 
 test('a page that comes after its caller has left is there for the next', async () => {
@@ -169,4 +170,17 @@ test('a page that comes after its caller has left is there for the next', async 
   await sleep(300);
   expect(await outcome('/a')).toBe('read');
   expect(site.requests).toEqual(['/robots.txt', '/a']);
+});
+
+test("only so many of a batch's requests are out at once, and a question goes past them", async () => {
+  const open = [];
+  const { routes, site, reader, outcome } = await setUp((response) => open.push(response), { requestsAtOnce: 2 });
+  routes['/asked'] = page;
+  const rows = Promise.all(['/a', '/b', '/c'].map((path) => outcome(path)));
+  await eventually(() => open.length >= 2);
+  await reader.read(`${site.url}/asked`);
+  expect(open).toHaveLength(2);
+  routes['*'] = page;
+  for (const response of open) page(response);
+  expect(await rows).toEqual(['read', 'read', 'read']);
 });
