@@ -51,6 +51,11 @@ test('a page whose text is fetched by a script is read, with no pictures, fonts,
   expect(namesAsked).toEqual([]);
 });
 
+test('the links that a script adds are kept', async () => {
+  const site = closing(await startSite({ '/': app(`root.innerHTML = '<a href="/team">Team</a><p>${text}</p>'`) }));
+  expect((await reader.read(site.url)).links).toEqual([{ href: '/team', text: 'Team' }]);
+});
+
 test('a route after # names a page of its own', async () => {
   const site = closing(await startSite({ '/': app(`if (location.hash === '#/mill') ${show}`) }));
   expect(await reader.read(`${site.url}/#/mill`)).toMatchObject({ url: `${site.url}/#/mill`, text });

@@ -41,6 +41,7 @@ test('reads a page through a redirect and a refresh, saying who it is', async ()
     title: 'Mill',
     text,
     facts: [],
+    links: [],
     publishedAt: null,
     siteName: null,
     pageStarts: null,
@@ -111,6 +112,15 @@ test('a page with facts and no text is read', async () => {
   });
   expect(await read('/app')).toMatchObject({ text: '', facts: [{ text: 'Organization: Mill; phone: 01632 960114' }] });
   expect(await read('/card')).toMatchObject({ text: '', facts: [{ text: 'Phone: 01632960114' }] });
+});
+
+test("a page's links survive the cache, which keeps JSON", async () => {
+  const { signal } = new AbortController();
+  const remember = async (_kind, _key, compute) => JSON.parse(JSON.stringify(await compute(signal)));
+  const { read } = await setUp({ '/page': `<nav><a href="/about">About us</a></nav>${page}` });
+  expect((await read('/page', { signal, urgent: false, remember })).links).toEqual([
+    { href: '/about', text: 'About us' },
+  ]);
 });
 
 test('a page comes from the cache, unless other networks were allowed when it was read', async () => {
