@@ -1,4 +1,5 @@
 import type { BlankReason, Citation } from '@footnote/contract';
+import type { SiteLink } from '@footnote/text';
 
 /** A piece of a page that may become a citation. Its `index` is the number that the model knows it by, unique in the session. */
 export interface Passage extends Citation {
@@ -82,6 +83,24 @@ export interface SiteWork {
   isDue: boolean;
 }
 
+/** A page that waits for the model to take a list's items from it. */
+export interface ListPage {
+  /** Those that the model has not read, in page order. */
+  passages: number[];
+  /** Its links to other sites. */
+  links: SiteLink[];
+  /** The page that goes on with its list. */
+  next: string | null;
+  emptyCalls: number;
+  isFruitful: boolean;
+}
+
+export interface ListWork {
+  pages: ListPage[];
+  /** Pages that have ended since the last one with a new item. */
+  barrenPages: number;
+}
+
 /** What the stages keep between steps. Plain JSON, and never shown by the API. */
 export interface Work {
   topics: Topic[];
@@ -97,6 +116,7 @@ export interface Work {
   /** What kept the last iteration from looking further. */
   obstacle?: Extract<BlankReason, 'search_blocked' | 'pages_unreadable' | 'subject_not_named' | 'no_model'>;
   site?: SiteWork;
+  list?: ListWork;
   /** Pages that an earlier revision of the row read. They are read again before any search. */
   knownPages?: string[];
   /** What a follow-up starts from. */
@@ -111,12 +131,21 @@ export function newWork(topics: Topic[]): Work {
   return { topics, passages: [], lastNumber: 0, claims: [], skipped: [] };
 }
 
+export function listWorkOf(work: Work): ListWork {
+  work.list ??= { pages: [], barrenPages: 0 };
+  return work.list;
+}
+
 export function openTopics(work: Work): Topic[] {
   return work.topics.filter((topic) => topic.state === 'open');
 }
 
+export function numbered(numbers: number[], among: Passage[]): Passage[] {
+  return [...new Set(numbers)].flatMap((number) => among.find(({ index }) => index === number) ?? []);
+}
+
 export function passagesNumbered(work: Work, numbers: number[]): Passage[] {
-  return [...new Set(numbers)].flatMap((number) => work.passages.find((passage) => passage.index === number) ?? []);
+  return numbered(numbers, work.passages);
 }
 
 /** The numbers of the passages that findings or claims point at. */

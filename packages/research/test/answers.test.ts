@@ -50,6 +50,29 @@ describe('the check', () => {
     expect((await ask(FOUNDED)).outcome).toBe(outcome);
   });
 
+  test.each([
+    ['Acme Tools was founded in 1998 with a generous loan from a wealthy local uncle.', 'not_found'],
+    ['Acme Tools was started in 1998.', 'answered'],
+    ['La empresa Acme Tools fue fundada en el año 1998 y desde entonces fabrica yunques.', 'answered'],
+  ])('asks about the details of a statement only if it has many words of its own: "%s"', async (statement, outcome) => {
+    const { ask } = world({ reply: stating({ '1998': statement }), check: refusing('every detail') });
+    expect((await ask(FOUNDED)).outcome).toBe(outcome);
+  });
+
+  test("refuses a command's flag that is in no quote", async () => {
+    const { ask } = world({ reply: stating({ '1998': 'Acme Tools was founded with --dry-run.' }), check: () => 1 });
+    expect((await ask(FOUNDED)).outcome).toBe('not_found');
+  });
+
+  test.each([
+    ['Tell me about Acme Tools', 'answered'],
+    ['Tell me about Acme Tools prices', 'not_found'],
+    ['Tell me about Zenith Anvils', 'not_found'],
+  ])('takes a proved statement on its subject as the answer to an open question: %s', async (question, outcome) => {
+    const { ask } = world({ reply: stating({ Dunmore: 'Acme Tools is a maker in Dunmore.' }), check: refusing('Answer:') });
+    expect((await ask(question)).outcome).toBe(outcome);
+  });
+
   test('is asked for JSON when its reply is neither yes nor no, and fails rather than guess', async () => {
     const verdicts = (second) => (_, call) => (call % 2 === 1 ? 'Well' : second);
     const { ask, log } = world({ reply: founded, check: verdicts('{"verdict":"yes"}') });

@@ -1,12 +1,19 @@
 import { oneLine } from '@footnote/contract/render';
 import { withoutMarks } from '@footnote/text';
-import { answerCheck, supportCheck } from '../prompts/checks.ts';
+import { answerCheck, detailCheck, fitCheck, supportCheck } from '../prompts/checks.ts';
 import type { ModelClient } from '../prompts/modelClient.ts';
 import type { Passage } from '../work.ts';
-import { compareLiterals, type Literals } from './literals.ts';
+import { compareLiterals, type Literals, wordsAdded } from './literals.ts';
 
 /** The least probability of "yes" at which a claim stands. docs/benchmarks.md has the labelled claims behind them. */
 const LEAST = { supported: 0.3, answers: 0.3, shortAnswer: 0.55, withMissingLiterals: 0.97 };
+
+/**
+ * A small model approves a statement that adds a detail. So one with several words of its own is also asked about its
+ * details, and each such word raises the odds that it needs.
+ */
+const DETAILS = { fromWords: 5, logOdds: -5, aWord: 0.4, aLiteral: 1 };
+const FIGURE = /^\d|^the date$/;
 
 export interface Verdict {
   /** Why the claim does not stand, in words for the model and the user. Null if it does. */
@@ -36,8 +43,19 @@ export class Checker {
     if (quotes.some(({ excerpt }) => isCopy(statement, excerpt))) {
       return { ...literals, refusal: null, probability: null };
     }
-    const prompt = supportCheck(statement, quotes, literals.workings);
-    return { ...literals, ...(await this.#judge(prompt, quotes, literals, LEAST.supported, 'is not what it says')) };
+    const { missing, workings } = literals;
+    const added = this.client ? await wordsAdded(statement, quotes, question) : 0;
+    const isReworded = added >= DETAILS.fromWords;
+    // In a reworded statement a name may be spelt another way, so names count in the second question instead.
+    const strict = isReworded ? { ...literals, missing: missing.filter((each) => FIGURE.test(each)) } : literals;
+    const prompt = supportCheck(statement, quotes, workings);
+    const verdict = await this.#judge(prompt, quotes, strict, LEAST.supported, 'is not what it says');
+    if (verdict.refusal || !isReworded || !this.client) return { ...literals, ...verdict };
+
+    const logOdds = DETAILS.logOdds + DETAILS.aWord * added + DETAILS.aLiteral * missing.length;
+    const least = Math.min(LEAST.withMissingLiterals, 1 / (1 + Math.exp(-logOdds)));
+    const addsNothing = (await this.client.probabilityOfYes(detailCheck(statement, quotes, workings))) >= least;
+    return { ...literals, ...verdict, refusal: addsNothing ? null : 'that says more than the passage does' };
   }
 
   /** Whether, going by the quotes, this is the answer to the question, or at least a `part` of it. */
@@ -52,6 +70,12 @@ export class Checker {
     // A few words are easier to approve than a sentence, and have had no other check.
     const least = form === 'short' ? LEAST.shortAnswer : LEAST.answers;
     return this.#judge(prompt, quotes, literals, least, 'does not answer the question');
+  }
+
+  /** Whether, going by the quotes, the named thing is one of those described. */
+  fits(description: string, name: string, quotes: Passage[]): Promise<Verdict> {
+    const literals = { missing: [], impossible: [], workings: [] };
+    return this.#judge(fitCheck(description, name, quotes), quotes, literals, LEAST.shortAnswer, 'does not fit');
   }
 
   async #judge(prompt: string, quotes: Passage[], literals: Literals, least: number, fault: string): Promise<Verdict> {

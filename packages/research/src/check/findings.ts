@@ -1,6 +1,6 @@
-import { LIST_ITEM, namesIn, shareFound, sumsIn, termsOf, wordsOf } from '@footnote/text';
+import { LIST_ITEM, namesIn, namesSubject, shareFound, sumsIn, termsOf, wordsOf } from '@footnote/text';
 import type { Reply } from '../prompts/reply.ts';
-import { citedBy, type Finding, type Passage, startsWithShortAnswer, type Topic } from '../work.ts';
+import { citedBy, type Finding, numbered, type Passage, startsWithShortAnswer, type Topic } from '../work.ts';
 import type { Checker, Verdict } from './checker.ts';
 import { compareLiterals, inContext, quotesOf } from './literals.ts';
 
@@ -11,10 +11,8 @@ export interface CheckedFinding extends Verdict {
 /** With more quotes than this, the question is checked against the statements, each of which has been proved. */
 const MOST_QUOTES = 4;
 const LEAST_ITEMS = 0.8;
-
-export function numbered(numbers: number[], shown: Passage[]): Passage[] {
-  return [...new Set(numbers)].flatMap((number) => shown.find(({ index }) => index === number) ?? []);
-}
+const OPEN_QUESTION =
+  /^(?:[Tt]ell me|[Ww]hat is known|[Ww]hat do you know) about (?:the )?((?:[\p{Lu}\d(]\S*|of|the|and|de)(?: (?:[\p{Lu}\d(]\S*|of|the|and|de))*)$/u;
 
 /** Each finding with the quotes that belong to it, its sums put right, and why it is refused, if it is. */
 export function checkFindings(given: Finding[], shown: Passage[], question: string, checker: Checker) {
@@ -95,7 +93,7 @@ export function withFirstStep(findings: Finding[], shown: Passage[], question: s
 }
 
 /** Whether a topic's findings are the answer to the question, or at least `inPart`. */
-export function checkAnswer(
+export async function checkAnswer(
   question: string,
   topic: Topic,
   passages: Passage[],
@@ -106,12 +104,19 @@ export function checkAnswer(
   const cited = numbered(citedBy(findings), passages);
   const said = findings.map(({ statement }) => statement);
   const proved = said.slice(Number(startsWithShortAnswer(topic)));
+  // Whatever is true of its subject answers an open question, so proved statements need no second call.
+  const [, subject] = (proved.length === said.length && OPEN_QUESTION.exec(question.replace(/ ?\(.*\)|[?.]$/g, ''))) || [];
+  const source = cited.map(inContext).join(' ');
+  if (subject && namesSubject(source, subject)) return { refusal: null, probability: null };
   const literals = compareLiterals(shortAnswer, cited, [question, ...proved].join(' ; '));
   const [first] = cited;
   const isLong = first && cited.length > MOST_QUOTES && proved.length > 0;
   const quotes = isLong ? [{ ...first, section: null, excerpt: proved.join('; ') }] : cited;
   if (shape === 'fact' && shortAnswer) return checker.answers(question, shortAnswer, quotes, literals, 'short');
-  return checker.answers(question, said.join('; '), quotes, literals, inPart ? 'part' : undefined);
+  const verdict = await checker.answers(question, said.join('; '), quotes, literals, inPart ? 'part' : undefined);
+  // A surname alone leaves it open whose fact this is. It is shown, and not called an answer.
+  const mayBeIt = subject?.split(' ').some((word) => /^\p{Lu}/u.test(word) && source.split(/\P{L}+/u).includes(word));
+  return mayBeIt ? { ...verdict, refusal: null } : verdict;
 }
 
 /** Whether the findings are items of a list on a page, of which the model was shown many more. */

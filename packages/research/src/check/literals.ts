@@ -7,6 +7,7 @@ import {
   inUnit,
   isGivenIn,
   isRoundingOf,
+  languageOf,
   type Measure,
   measuresIn,
   namesIn,
@@ -64,6 +65,15 @@ export function compareLiterals(claim: string, quotes: Passage[], question: stri
     ],
     workings: found.workings,
   };
+}
+
+/** How many of a claim's words are in neither its quotes nor the question. In a translation that tells nothing. */
+export async function wordsAdded(claim: string, quotes: Passage[], question: string): Promise<number> {
+  const known = new Set(termsOf([...quotes.map(inContext), question].join(' ')));
+  const added = new Set(termsOf(claim).filter((term) => !known.has(term))).size;
+  if (added < 2) return added;
+  const [own, quoted] = await Promise.all([claim, quotes.map(({ excerpt }) => excerpt).join(' ')].map(languageOf));
+  return own && own !== (quoted ?? 'en') ? 0 : added;
 }
 
 function compareFigures(claim: string, source: string, texts: string[]): Literals {

@@ -22,6 +22,10 @@ export function supportCheck(statement: string, quotes: Passage[], workings: str
   return `${sources(quotes, workings)}\n\nClaim: ${statement}\n\nDoes the source support the claim?`;
 }
 
+export function detailCheck(statement: string, quotes: Passage[], workings: string[]): string {
+  return `${sources(quotes, workings)}\n\nClaim: ${statement}\n\nIs every detail of the claim stated in the source?`;
+}
+
 export function answerCheck(
   question: string,
   answer: string,
@@ -31,6 +35,11 @@ export function answerCheck(
 ): string {
   const task = `Is the answer correct according to the source, and does it answer ${inPart ? 'all or part of ' : ''}the question?`;
   return `${sources(quotes, workings)}\n\nQuestion: ${withoutMarks(question)}\nAnswer: ${answer}\n\n${task}`;
+}
+
+export function fitCheck(description: string, name: string, quotes: Passage[]): string {
+  const task = 'According to the source, is that the name of one such thing?';
+  return `${sources(quotes, [])}\n\nQuestion: Name one of: ${withoutMarks(description)}\nAnswer: ${name}\n\n${task}`;
 }
 
 export function fieldQuestion(spec: FieldSpec, about: string): string {

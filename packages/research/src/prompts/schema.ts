@@ -34,14 +34,14 @@ export function findingsProperty(shown: number[], most: number, replaceable: str
  * A value that is not there is null: offered an empty list, a small model leaves every field empty. A field that is no
  * list may have two values, for sources that conflict.
  */
-export function fieldsProperty(shown: number[], specs: FieldSpec[]): Record<string, Schema> {
+export function fieldsProperty(shown: number[], specs: FieldSpec[], listValues = LIST_VALUES): Record<string, Schema> {
   const valuesOf = (spec: FieldSpec) => {
     const known = {
       type: /^(?:integer|number|boolean)$/.test(spec.type) ? spec.type : 'string',
       ...(spec.enum && { enum: spec.enum }),
     };
     const item = object({ value: { anyOf: [known, { type: 'null' }] }, passages: passageNumbers(shown, 2) });
-    return { ...list(item, spec.list ? LIST_VALUES : 2), minItems: 1 };
+    return { ...list(item, spec.list ? listValues : 2), minItems: 1 };
   };
   return { fields: object(Object.fromEntries(specs.map((spec) => [spec.name, valuesOf(spec)]))) };
 }

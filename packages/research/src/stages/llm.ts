@@ -2,6 +2,7 @@ import { asFailure, Failure } from '@footnote/contract';
 import { finish } from '../answers/finish.ts';
 import { quotesFor } from '../answers/quotes.ts';
 import { Checker } from '../check/checker.ts';
+import { checkUnfinished } from '../check/keep.ts';
 import type { StageFunction } from '../ports.ts';
 import { ModelClient } from '../prompts/modelClient.ts';
 import type { SessionRecord } from '../records.ts';
@@ -9,7 +10,7 @@ import { Setback } from '../setback.ts';
 import { citedBy, hasEvidence, newTopic, openTopics } from '../work.ts';
 import { beginIteration, currentIteration, type Draft, draftOf, record } from './draft.ts';
 import { lastTry } from './lastTry.ts';
-import { checkUnfinished, readTopic, showPassages } from './readTopic.ts';
+import { readTopic, showPassages } from './readTopic.ts';
 import { refine } from './refine.ts';
 import { planReport, summariseReport } from './report.ts';
 
