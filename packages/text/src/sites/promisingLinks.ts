@@ -31,7 +31,14 @@ const NAMES: Record<PageKind, RegExp> = {
 };
 const UNLESS_TOLD: PageKind[] = ['about', 'offer', 'team', 'contact', 'pricing', 'help'];
 const ACTS = anyOf(String.raw`log_?(?:in|out)\b sign_?(?:in|up|out)\b cart\b checkout unsubscribe privacy cookie`);
-const SCORE = { sameWords: 1.2, eachLaterKind: 0.8, inPathOnly: 0.9, eachLevel: 0.9, outsideFolder: 0.7 };
+const SCORE = {
+  sameWords: 1.2,
+  eachLaterKind: 0.8,
+  inPathOnly: 0.9,
+  eachLevel: 0.9,
+  eachMoreWord: 0.85,
+  outsideFolder: 0.7,
+};
 /** A longer link is a headline, such as "Ten facts about oak". */
 const LABEL_WORDS = 5;
 const LINKS_FOR_EACH = 2;
@@ -71,8 +78,11 @@ export function promisingLinks(wanted: string[], pages: Page[]): string[] {
       const [label = '', path = ''] = [text, percentDecode(steps.at(-1) ?? '').replace(/[-_]/g, ' ')].map((words) =>
         words.split(' ').length > LABEL_WORDS ? '' : fold(words),
       );
-      const weight = SCORE.eachLevel ** steps.length * (url.startsWith(folder) ? 1 : SCORE.outsideFolder);
-      return { url, label, path, terms: termsOf(label || path), weight };
+      const terms = termsOf(label || path);
+      // "History" is likelier to be the site's own than "History of anvils".
+      const plainness = SCORE.eachMoreWord ** Math.max(0, terms.length - 1);
+      const weight = plainness * SCORE.eachLevel ** steps.length * (url.startsWith(folder) ? 1 : SCORE.outsideFolder);
+      return { url, label, path, terms, weight };
     })
     .filter(({ label, path }) => !ACTS.test(`${label} ${path}`));
 
