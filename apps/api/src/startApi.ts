@@ -11,6 +11,7 @@ import { HttpError, problems } from './http/problem.ts';
 import { mount } from './http/route.ts';
 import { batchRoutes } from './routes/batches.ts';
 import type { RouteContext } from './routes/context.ts';
+import { listRoutes } from './routes/lists.ts';
 import { revisionRoutes } from './routes/revisions.ts';
 import { serviceRoutes } from './routes/service.ts';
 import { sessionRoutes } from './routes/sessions.ts';
@@ -21,6 +22,7 @@ function createApp(context: RouteContext): express.Express {
   const routesByTag = {
     Sessions: sessionRoutes(context),
     Batches: [...batchRoutes(context), ...revisionRoutes(context)],
+    Lists: listRoutes(context),
     'Single stages': stageRoutes(context),
     Service: serviceRoutes(context),
   };

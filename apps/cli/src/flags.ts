@@ -91,9 +91,17 @@ export function withSearch(command: Command): Command {
 export function withResearch(command: Command): Command {
   command
     .optionsGroup('Research:')
-    .option('--fields <spec>', 'typed values to find: founded:integer,ceo,public:boolean, or a JSON Schema file')
     .option('--report', 'plan sub-questions and write a Markdown report')
     .option('--iterations <n>', 'most rounds of searching and reading, 1 to 10 (default: 3)', Number)
+    .option('--url <url>', 'start from this page; may be repeated', (url, earlier: string[] = []) => [...earlier, url])
+    .option('--no-search', 'use only the given pages and their sites');
+  return withFields(command);
+}
+
+/** The options that a question, a batch and a list share. */
+export function withFields(command: Command): Command {
+  command
+    .option('--fields <spec>', 'typed values to find: founded:integer,ceo,public:boolean, or a JSON Schema file')
     .addOption(
       choice('--effort <level>', 'how much the model reads; low is one call (default: normal)', [
         'low',
@@ -101,8 +109,6 @@ export function withResearch(command: Command): Command {
         'high',
       ]),
     )
-    .option('--url <url>', 'start from this page; may be repeated', (url, earlier: string[] = []) => [...earlier, url])
-    .option('--no-search', 'use only the given pages and their sites')
     .option('--since <age or date>', 'leave out pages known to be older, such as 30d or 2024-03-01')
     .option('--webhook <url>', 'gets a signed POST when the work ends');
   return withSearch(command);

@@ -7,6 +7,7 @@ import { plain } from './terminal/plain.ts';
 // Each command's module loads when it runs, so that `--help` loads nothing but commander.
 const ask = () => import('./commands/ask.ts');
 const batch = () => import('./commands/batch.ts');
+const find = () => import('./commands/find.ts');
 const batches = () => import('./commands/batches.ts');
 const revisions = () => import('./commands/revisions.ts');
 const sessions = () => import('./commands/sessions.ts');
@@ -108,6 +109,24 @@ function addResearchCommands(program: Command, run: Run): void {
       ),
     )
     .action(run(batch, 'batch'));
+
+  const findCommand = program
+    .command('find')
+    .summary('build a table of the things that fit a description')
+    .description('Build a table of name, website, source and quote. With --fields, go on to research each of them.')
+    .argument('<description>')
+    .option('--limit <n>', 'how many to find, 1 to 500 (default: 25)', Number)
+    .option('--iterations <n>', 'most searches for the list, 1 to 10 (default: 5)', Number);
+  flags
+    .withFields(flags.withExport(findCommand).optionsGroup('Research:'))
+    .addHelpText(
+      'after',
+      examples(
+        'find "coworking spaces in Milwaukee" --limit 50',
+        'find "coworking spaces in Milwaukee" --fields phone:phone,founded:integer --out spaces.xlsx',
+      ),
+    )
+    .action(run(find, 'find'));
 
   flags
     .withSearch(flags.withFormat(program.command('search')))

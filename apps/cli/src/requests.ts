@@ -9,6 +9,7 @@ import type { ResearchFlags, RetryFlags, SearchFlags } from './flags.ts';
 /** How the user spelled each request property whose flag is not simply its name. */
 const SPELLINGS: Record<string, string> = {
   query: 'The question',
+  description: 'The description',
   parentId: '--follow',
   maxIterations: '--iterations',
   topK: '--top-k',

@@ -18,7 +18,17 @@ export async function refuseOverwritingInput({ client, signal }: Api, id: string
 /** Writes every row of a batch, finished or not. */
 export async function exportResults({ client, signal }: Api, id: string, destination: Destination): Promise<void> {
   const { format, valuesOnly } = destination;
-  const { body } = await client.batches.results(id, format, { valuesOnly, signal });
+  const again = `footnote batches export ${id} --out FILE${valuesOnly ? ' --values-only' : ''}`;
+  await save(await client.batches.results(id, format, { valuesOnly, signal }), destination, signal, again);
+}
+
+export async function exportList({ client, signal }: Api, id: string, destination: Destination): Promise<void> {
+  const response = await client.lists.results(id, destination.format, { signal });
+  await save(response, destination, signal, `footnote sessions show ${id} --format json`);
+}
+
+/** `again` is the command that gets the rows if they cannot be written. */
+async function save({ body }: Response, destination: Destination, signal: AbortSignal, again: string): Promise<void> {
   let written: string | null;
   try {
     if (!body) throw new Error('the server sent nothing');
@@ -27,7 +37,7 @@ export async function exportResults({ client, signal }: Api, id: string, destina
     signal.throwIfAborted();
     throw new Error(
       `Could not write ${destination.path ?? 'the results'}: ${fileFault(error)}. ` +
-        `The rows are stored. To try again: footnote batches export ${id} --out FILE${valuesOnly ? ' --values-only' : ''}`,
+        `The rows are stored. To try again: ${again}`,
     );
   }
   if (written !== destination.path) note(`${destination.path} is open in another program, so it was kept.`, 'yellow');

@@ -64,7 +64,7 @@ export function startPools(options: PoolOptions): Pools {
     );
     // An entry that was stored after its session was deleted would outlive it.
     if (next.status === 'completed') await options.flushCache();
-    return next;
+    return next.status === 'completed' && next.list ? options.researchList(next) : next;
   }
 
   function runStep(session: SessionRecord, signal: AbortSignal): Promise<SessionRecord> {

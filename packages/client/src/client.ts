@@ -84,9 +84,17 @@ export function createClient(connection: Connection) {
     delete: async (id: string, call?: CallOptions) => void (await send('DELETE', batchPath(id), call)),
   };
 
+  /** A list is a session, so `sessions` gets, watches, cancels, retries and deletes it. */
+  const lists = {
+    create: (body: Requests.ListRequest, call?: CallOptions) => json<Session>('POST', '/v1/lists', { body, ...call }),
+    results: (id: string, format: Requests.ExportFormat, call?: CallOptions) =>
+      send('GET', `/v1/lists/${encodeURIComponent(id)}/results`, { query: { format }, ...call }),
+  };
+
   return {
     sessions,
     batches,
+    lists,
     /** Researches one question and resolves once its session has ended, whether completed or not. */
     async ask(body: Requests.SessionRequest, call?: CallOptions): Promise<Session> {
       let session = await sessions.create(body, call);

@@ -2,6 +2,7 @@ export * from './batch.ts';
 export * from './failure.ts';
 export * from './fields.ts';
 export * from './limits.ts';
+export * from './list.ts';
 export * from './requests.ts';
 export * from './responses.ts';
 export * from './revisions.ts';

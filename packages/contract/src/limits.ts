@@ -22,6 +22,7 @@ export const limits = {
   jsonDepth: 20,
   domains: 100,
   urls: 20,
+  listItems: 500,
 } as const;
 
 /** The Ollama model that a new user is told to pull. */

@@ -86,6 +86,13 @@ export const SessionRequest = OptionsRequest.extend({
 });
 export type SessionRequest = z.input<typeof SessionRequest>;
 
+export const ListRequest = OptionsRequest.omit({ urls: true, search: true, report: true }).extend({
+  description: Question.describe('What the things are, such as `coworking spaces in Milwaukee`'),
+  limit: wholeNumber(1, limits.listItems).optional().describe('How many to find. Default: 25'),
+  maxIterations: wholeNumber(1, limits.iterations).optional().describe('Most searches for the list. Default: 5'),
+});
+export type ListRequest = z.input<typeof ListRequest>;
+
 export const BatchOptionsRequest = OptionsRequest.extend({
   name: z.string().max(255).optional(),
   template: z.string().max(limits.questionChars).optional().describe('Such as `Who founded {company}?`'),

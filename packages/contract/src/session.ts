@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { FieldSpec, FieldValue } from './fields.ts';
+import { List } from './list.ts';
 import { Redo, Revision } from './revisions.ts';
 import { Row } from './table.ts';
 
@@ -134,6 +135,7 @@ export const Session = z.object({
   shortAnswer: z.string().nullable().describe('The answer alone, where it is short'),
   finalAnswer: z.string().nullable(),
   fields: z.record(z.string(), FieldValue).nullable(),
+  list: List.nullable().describe('What a session that finds a list has found'),
   citations: z.array(Citation),
   revision: Revision.nullable().describe('Where the result comes from. Null until there is one'),
   redo: Redo.nullable().describe('A redo that is under way, or that failed. Either way the earlier result is shown'),

@@ -188,6 +188,7 @@ export function newSession(given: Pick<SessionRecord, 'id' | 'query'> & Partial<
     batchId: null,
     row: null,
     subject: null,
+    list: null,
     status: 'queued',
     step: 0,
     revision: null,

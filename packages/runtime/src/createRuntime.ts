@@ -1,9 +1,10 @@
 import { join } from 'node:path';
 import { Refusal, type Stage, stages } from '@footnote/contract';
 import { type CacheUser, createScope, orderFor, sharedCache, startDispatcher, unitOf } from '@footnote/engine';
+import { researchList } from '@footnote/engine/operations';
 import type { SessionMark } from '@footnote/engine/store';
 import type { Call } from '@footnote/research/ports';
-import { WEB_SOURCE } from '@footnote/research/records';
+import { type SessionRecord, WEB_SOURCE } from '@footnote/research/records';
 import { createParser } from '@footnote/scrape';
 import { diagnose } from './diagnose.ts';
 import { gauges, readiness } from './health.ts';
@@ -115,6 +116,7 @@ async function wire(options: RuntimeOptions, onClose: (closer: Closer) => void) 
     withModel,
     standsAside: standing?.standsAside,
     flushCache: cache.flush,
+    researchList: (session): Promise<SessionRecord> => researchList(engine, session),
     stages: pools,
     concurrency: options.concurrency,
   });
@@ -134,10 +136,9 @@ async function wire(options: RuntimeOptions, onClose: (closer: Closer) => void) 
     if (command) await dispatcher.sendDueWebhooks();
   });
 
-  return {
-    ...parts,
+  const engine = {
+    store,
     sourceName,
-    webDir: join(distDir, 'web'),
     webhooks,
     outageWaitMs: options.outageWaitMs === undefined ? null : (settings.FOOTNOTE_OUTAGE_WAIT ?? options.outageWaitMs),
     adopt: scope.adopt,
@@ -146,6 +147,11 @@ async function wire(options: RuntimeOptions, onClose: (closer: Closer) => void) 
     },
     wakeDispatcher: dispatcher.wake,
     ...ofWork,
+  };
+  return {
+    ...parts,
+    ...engine,
+    webDir: join(distDir, 'web'),
     diagnose: (signal: AbortSignal) => diagnose(parts, signal),
     // An API that also runs an llm pool is still of use without a model.
     readiness: () => readiness(backend, role === 'worker' ? standing : null, onError),

@@ -1,5 +1,6 @@
 import type { Stage } from '@footnote/contract';
 import type { Call, Embedder, LanguageModel } from '@footnote/research/ports';
+import type { SessionRecord } from '@footnote/research/records';
 import type { WithModel } from './models/modelOfStep.ts';
 import type { Observer } from './observe/observer.ts';
 import type { Settings } from './settings.ts';
@@ -20,6 +21,8 @@ export interface PoolOptions extends Pick<Backend, 'store' | 'delivery'> {
   callFor(user: { signal: AbortSignal; owner: string; notBefore: number }, urgent: boolean): Call;
   /** Resolves once the cache has stored what it was given so far. */
   flushCache(): Promise<void>;
+  /** Gives a completed list the batch that researches its fields. */
+  researchList(session: SessionRecord): Promise<SessionRecord>;
   observer: Observer;
   redact(text: string): string;
 }

@@ -1,2 +1,2 @@
 // The table formats, for the API. Loaded when a file first comes in or goes out.
-export { readTable, writeResults } from '@footnote/tables';
+export { readTable, writeList, writeResults } from '@footnote/tables';

@@ -22,7 +22,7 @@ export function upgradeHead<Head extends SessionHead>(stored: Head): Head {
   if (stored.corrections) return stored;
   const { status, completedAt, updatedAt } = stored;
   const revision = status === 'completed' ? { number: 1, model: null, completedAt: completedAt ?? updatedAt } : null;
-  const added = { shortAnswer: null, revision, redo: null, corrections: [], previous: null, choice: null };
+  const added = { shortAnswer: null, list: null, revision, redo: null, corrections: [], previous: null, choice: null };
   return Object.assign(addedOptions(), added, stored);
 }
 

@@ -1,2 +1,3 @@
 export { readTable } from './readTable.ts';
+export { writeList } from './writeList.ts';
 export { writeResults } from './writeResults.ts';

@@ -1,7 +1,9 @@
 import type { Writable } from 'node:stream';
 import type { Batch, Change, SessionBrief } from '@footnote/contract';
+import { changesSheet } from './write/changes.ts';
+import { Evidence, evidenceColumns } from './write/evidence.ts';
 import { resultLayout } from './write/resultLayout.ts';
-import { writeCsv } from './write/writeCsv.ts';
+import { writeSheets } from './write/writeSheets.ts';
 
 export interface WriteOptions {
   /** Leaves out sources, quotes, confidence and candidates. */
@@ -22,7 +24,20 @@ export async function writeResults(
   { valuesOnly = false, changes }: WriteOptions = {},
 ): Promise<void> {
   const layout = resultLayout(batch.columns, batch.options.fieldSpecs ?? [], valuesOnly);
-  if (format === 'csv') return writeCsv(layout, rows(), out);
-  const { writeWorkbook } = await import('./write/writeWorkbook.ts');
-  return writeWorkbook({ layout, rows, hasEvidence: !valuesOnly, changes }, out);
+  const evidence = format === 'xlsx' && !valuesOnly ? new Evidence(layout) : null;
+  async function* lines() {
+    for await (const session of rows()) {
+      evidence?.noteWritten(session);
+      yield layout.cellsOf(session);
+    }
+  }
+  return writeSheets(
+    format,
+    [
+      { name: 'Results', columns: layout.columns, lines: lines() },
+      ...(evidence ? [{ name: 'Evidence', columns: evidenceColumns, lines: evidence.lines(rows) }] : []),
+      ...(changes ? [{ name: 'Changes', ...changesSheet(layout, changes, !valuesOnly) }] : []),
+    ],
+    out,
+  );
 }

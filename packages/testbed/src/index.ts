@@ -1,6 +1,6 @@
 export { company, generateCorpus, sampleCorpus } from './companies.ts';
 export { type Corpus, type CorpusPage, loadCorpus, type Question } from './corpus.ts';
-export { type Exchange, escapeHtml, type Handler, listen, sendJson } from './http.ts';
+export { type Exchange, escapeHtml, type Handler, listen, sendHtml, sendJson } from './http.ts';
 export { comparable, createIdealReader } from './idealReader.ts';
 export { sendEvent } from './model/modelApi.ts';
 export type { OtherSite, PageFault } from './otherSite.ts';

@@ -27,6 +27,8 @@ export const Answer = Session.pick({
   problem: z.string().nullable().describe('Why there is no answer yet'),
 });
 
+export const FoundList = Answer.pick({ id: true, status: true, problem: true }).extend({ list: Session.shape.list });
+
 export function answerOf(session: SessionBrief): z.infer<typeof Answer> {
   return Answer.parse({ ...session, problem: session.status === 'completed' ? null : describeUnfinished(session) });
 }

@@ -1,4 +1,4 @@
-import { BatchRequest, RowsQuery, SessionRequest } from '@footnote/contract';
+import { BatchRequest, ListRequest, RowsQuery, type Session, SessionRequest } from '@footnote/contract';
 import { searchForecast } from '@footnote/contract/render';
 import { version } from '@footnote/runtime/version';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
@@ -6,7 +6,17 @@ import { z } from 'zod';
 import type { Api } from '../connect.ts';
 import { describeActivity, describeProgress, endedRows } from '../render/activity.ts';
 import { followSession } from '../runSession.ts';
-import { Answer, answerOf, BatchState, BatchTotals, JsonObject, progressReporter, toolResult } from './results.ts';
+import {
+  Answer,
+  answerOf,
+  BatchState,
+  BatchTotals,
+  FoundList,
+  JsonObject,
+  progressReporter,
+  type ToolCall,
+  toolResult,
+} from './results.ts';
 import { addRevisionTools } from './revisionTools.ts';
 import { batchId, fields, reads, researches, unlabelled } from './schemas.ts';
 
@@ -29,6 +39,13 @@ export function createMcpServer(api: Api): McpServer {
 }
 
 function addQuestionTools(server: McpServer, api: Api): void {
+  function follow(started: Session, call: ToolCall): Promise<Session> {
+    const report = progressReporter(call);
+    return followSession({ ...api, signal: call.signal }, started, (latest) =>
+      report({ progress: latest.step, message: describeActivity(latest) }),
+    );
+  }
+
   server.registerTool(
     'ask',
     {
@@ -39,12 +56,25 @@ function addQuestionTools(server: McpServer, api: Api): void {
       annotations: researches,
     },
     async (request, call) => {
-      const report = progressReporter(call);
-      const started = await api.client.sessions.create(request);
-      const session = await followSession({ ...api, signal: call.signal }, started, (latest) =>
-        report({ progress: latest.step, message: describeActivity(latest) }),
-      );
+      const session = await follow(await api.client.sessions.create(request), call);
       return toolResult(answerOf(session), session.status !== 'completed');
+    },
+  );
+
+  server.registerTool(
+    'find_list',
+    {
+      title: 'Find a list',
+      description:
+        'Finds the things that fit a description, each with its website, source and quote. ' +
+        'With fields, a batch goes on to research them: follow list.batchId with get_batch.',
+      inputSchema: unlabelled(ListRequest.omit(notForAssistants).extend({ fields: fields.optional() })),
+      outputSchema: unlabelled(FoundList),
+      annotations: researches,
+    },
+    async (request, call) => {
+      const session = await follow(await api.client.lists.create(request), call);
+      return toolResult(FoundList.parse({ ...answerOf(session), list: session.list }), session.status !== 'completed');
     },
   );
 

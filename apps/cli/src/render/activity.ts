@@ -6,9 +6,10 @@ import { count } from '../terminal/layout.ts';
 const BAR_WIDTH = 20;
 
 /** What a running session is doing now. */
-export function describeActivity({ status, stage, iterations, waitingFor, report, query }: Session): string {
+export function describeActivity({ status, stage, iterations, waitingFor, report, query, list }: Session): string {
   if (waitingFor) return `Waiting for ${waitingFor}`;
   if (status === 'queued') return 'Starting';
+  if (list && stage !== 'search') return `Found ${list.items.length} of ${list.limit}`;
   const latest = iterations.at(-1);
   if (stage === 'search') return `Searching for “${latest?.refinedQuery ?? latest?.queries[0] ?? query}”`;
   if (stage === 'scrape') return `Reading the best of ${count(latest?.searchResults.length ?? 0, 'result')}`;

@@ -1,6 +1,7 @@
 export { addFields } from './addFields.ts';
 export { cancelBatch, pauseByRequest, resumeBatch, retryBatch } from './batches.ts';
 export { correct, removeCorrection } from './corrections.ts';
+export { draftList, researchList } from './lists.ts';
 export { findBatch, findSession, listPage } from './lookUp.ts';
 export { optionsOf } from './options.ts';
 export { deleteBatch, deleteSession, prune } from './removal.ts';

@@ -39,10 +39,10 @@ function withoutAbsent(options: ResearchOptions): object {
 }
 
 /** Checks a request, and gives the batch that it asks for. Nothing is stored. */
-export async function draftBatch(engine: Engine, input: BatchInput): Promise<BatchDraft> {
+export async function draftBatch(engine: Engine, input: BatchInput, defaults = defaultOptions): Promise<BatchDraft> {
   const { table, template = null, subject, webhookUrl = null, resume = false } = input;
   const { columns, rows } = table;
-  const options = optionsOf(input);
+  const options = optionsOf(input, defaults);
   requireWebFor(engine, options, input.siteColumn);
   const questionOf = questionMaker(columns, input);
   const siteColumn = input.siteColumn ? siteColumnOf(columns, input.siteColumn).name : null;

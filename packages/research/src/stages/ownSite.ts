@@ -16,7 +16,7 @@ import { startAddresses } from './startPages.ts';
 
 /** Whether the session's next scrape step reads the sites that it was given. */
 export function isSiteDue(session: SessionRecord): boolean {
-  return session.work?.site?.isDue ?? startAddresses(session).length > 0;
+  return !session.list && (session.work?.site?.isDue ?? startAddresses(session).length > 0);
 }
 
 /** Sends the session back to its own site, if a link there promises something that is still missing. */

@@ -1,5 +1,7 @@
 import type { Stage } from '@footnote/contract';
 import { finish } from '../answers/finish.ts';
+import { readListPages } from '../lists/readListPages.ts';
+import { takeItems } from '../lists/takeItems.ts';
 import type { StageFunction } from '../ports.ts';
 import { openTopics } from '../work.ts';
 import { draftOf } from './draft.ts';
@@ -18,5 +20,7 @@ const readingStage: StageFunction = async (session, ports, call) => {
 
 const stageFunctions: Record<Stage, StageFunction> = { search: searchStage, scrape: readingStage, llm: llmStage };
 
+const listStages: Record<Stage, StageFunction> = { search: searchStage, scrape: readListPages, llm: takeItems };
+
 /** Runs the stage that the session is at. */
-export const runStage: StageFunction = (session, ports, call) => stageFunctions[session.stage](session, ports, call);
+export const runStage: StageFunction = (session, ports, call) => (session.list ? listStages : stageFunctions)[session.stage](session, ports, call);

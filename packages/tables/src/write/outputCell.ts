@@ -21,6 +21,12 @@ export interface OutputColumn {
   isInput?: boolean;
 }
 
+export interface Sheet {
+  name: string;
+  columns: OutputColumn[];
+  lines: AsyncGenerator<OutputCell[]>;
+}
+
 /** The most that Excel holds in a cell. */
 const MAX_CELL_CHARS = 32_767;
 

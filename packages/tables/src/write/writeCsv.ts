@@ -1,25 +1,23 @@
 import type { Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import type { SessionBrief } from '@footnote/contract';
 import { stringify } from 'csv-stringify/sync';
 import { inChunks } from './inChunks.ts';
-import { type OutputCell, partsOf, plainText, readsAsFormula, readsAsPhoneNumber } from './outputCell.ts';
-import type { ResultLayout } from './resultLayout.ts';
+import { type OutputCell, partsOf, plainText, readsAsFormula, readsAsPhoneNumber, type Sheet } from './outputCell.ts';
 
 /** Without it, Excel reads the file in the system's old encoding. */
 const BYTE_ORDER_MARK = '\ufeff';
 
-export function writeCsv(layout: ResultLayout, rows: AsyncIterable<SessionBrief>, out: Writable): Promise<void> {
+export function writeCsv({ columns, lines }: Sheet, out: Writable): Promise<void> {
   const csvLine = (cells: OutputCell[]) =>
-    stringify([cells.map((cell, at) => csvText(cell, layout.columns[at]?.isInput))], {
+    stringify([cells.map((cell, at) => csvText(cell, columns[at]?.isInput))], {
       record_delimiter: '\r\n',
       quoted_match: /[\r\n;\t]/,
     });
-  async function* lines() {
-    yield BYTE_ORDER_MARK + csvLine(layout.columns.map(({ header }) => header));
-    for await (const session of rows) yield csvLine(layout.cellsOf(session));
+  async function* text() {
+    yield BYTE_ORDER_MARK + csvLine(columns.map(({ header }) => header));
+    for await (const cells of lines) yield csvLine(cells);
   }
-  return pipeline(inChunks(lines()), out);
+  return pipeline(inChunks(text()), out);
 }
 
 function csvText(cell: OutputCell, isInput = false): string {
