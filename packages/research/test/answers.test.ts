@@ -113,11 +113,7 @@ describe('the check', () => {
       if (prompt.includes('Answer:')) throw new Failure('transient', 'model_error', 'It broke.');
       return 0.96;
     };
-    expect(await world({ reply, check }).ask(FOUNDED, { attempts: 3 })).toMatchObject({
-      outcome: 'partial',
-      shortAnswer: null,
-      finalAnswer: 'Acme Tools was founded in 1998. [1]',
-    });
+    await expect(world({ reply, check }).ask(FOUNDED, { attempts: 3 })).rejects.toMatchObject({ code: 'model_error' });
   });
 
   test.each([

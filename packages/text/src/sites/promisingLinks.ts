@@ -9,7 +9,7 @@ import { siteOf } from './ownSite.ts';
 /** What sites call their usual pages, in a link's words or its path. */
 const NAMES: Record<PageKind, RegExp> = {
   about:
-    anyOf(String.raw`about company\b who_we_are (?:our_)?story\b history profile\b ue?ber_uns unternehmen geschichte firma\b
+    anyOf(String.raw`about company\b who_we_are our_story story$ history profile\b ue?ber_uns unternehmen geschichte firma\b
     a_propos qui_sommes entreprise histoire societe quienes nosotros sobre\b empresa historia acerca chi_siamo azienda storia
     quem_somos over_ons om_oss om_os\b o_nas\b o_firmie hakkimizda meista о_(?:нас|компании) 关于 關於 会社 企業 회사 소개`),
   contact:
