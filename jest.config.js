@@ -5,6 +5,4 @@ export default {
   transform: { '\\.ts$': ['@swc/jest', { jsc: { target: 'es2023' } }] },
   setupFilesAfterEnv: ['<rootDir>/test/support/afterEachFile.ts'],
   testTimeout: 120_000,
-  // A test that fails halfway may leave a server open, which must not keep the run from reporting it.
-  forceExit: true,
 };
