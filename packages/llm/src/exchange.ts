@@ -13,6 +13,9 @@ import type { Server } from './server.ts';
 /** The SDKs add headers from the environment, with no option to stop them. Only these of theirs are sent. */
 const SDK_HEADERS = ['accept', 'content-type', 'user-agent', 'anthropic-version'];
 
+/** Made once: an abort without a reason builds an error, with its stack, every time. */
+const EXCHANGE_OVER = new Error('The exchange is over.');
+
 /**
  * The SDKs wrap, swallow or print errors, each in its own way. So a failure aborts the whole exchange,
  * and is read back from the signal.
@@ -52,7 +55,7 @@ async function runExchange<T>(
   } finally {
     signal.removeEventListener('abort', leave);
     // A reply that was left unread must not keep the model busy.
-    stop.abort();
+    stop.abort(EXCHANGE_OVER);
   }
 }
 

@@ -22,7 +22,7 @@ export interface Dispatcher {
 const BUSY_PAUSE_MS = 10;
 const IDLE_PAUSE_MS = 200;
 /** Few enough that no pool runs dry between two passes. */
-const ROWS_A_PASS = 8;
+const ROWS_A_PASS = 12;
 const RECOVERY_PAUSE_MS = 1_000;
 const LONGEST_RECOVERY_PAUSE_MS = 4_000;
 

@@ -1,6 +1,7 @@
 import { statesOf } from '@footnote/contract';
 import type { BatchRecord, SessionHead, SessionRecord } from '@footnote/research/records';
 import { LRUCache } from 'lru-cache';
+import { coalesce } from '../coalesce.ts';
 import { changeBatch } from '../lifecycle/batchChanges.ts';
 import type { Store } from '../store.ts';
 
@@ -28,6 +29,8 @@ export function modelNeeds(store: Store) {
     },
   });
 
+  const readTogether = coalesce((ids: string[]) => Promise.all([...new Set(ids)].map((id) => store.batches.get(id))));
+
   async function ofBatch({ id, model }: MaybeRecorded & { id?: string }): Promise<string | null> {
     if (model !== undefined) return model;
     return id && (await usedByRows.fetch(id)) ? ANY_MODEL : null;
@@ -36,7 +39,8 @@ export function modelNeeds(store: Store) {
   return {
     ofBatch,
     async ofSession(session: SessionRecord): Promise<string | null> {
-      const batch = session.batchId === null ? null : await store.batches.get(session.batchId);
+      const batch =
+        session.batchId && (await readTogether(session.batchId)).find((each) => each?.id === session.batchId);
       if (batch) return ofBatch(batch);
       return session.model ?? (hasUsedModel(session) ? ANY_MODEL : null);
     },

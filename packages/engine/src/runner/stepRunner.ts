@@ -3,6 +3,7 @@ import type { SessionRecord } from '@footnote/research/records';
 import { noRetries } from '@footnote/research/records';
 import PQueue from 'p-queue';
 import pRetry from 'p-retry';
+import { coalesce } from '../coalesce.ts';
 import { type Delivery, type Handler, type Job, orderFor, type Verdict } from '../delivery/delivery.ts';
 import { pauseBatch } from '../lifecycle/batchChanges.ts';
 import { ending } from '../lifecycle/sessionChanges.ts';
@@ -60,6 +61,7 @@ export function stepRunner(options: StepRunnerOptions): StepRunner {
   const { store, delivery, redact, onError } = options;
   const inFlight = stepsInFlight(store, onError);
   const suspects = new PQueue({ concurrency: 1 });
+  const readTogether = coalesce((ids: string[]) => store.sessions.records({ ids }, { limit: ids.length }));
   const clock = awakeClock();
   const streaks = commonCause(store, redact);
 
@@ -135,7 +137,7 @@ export function stepRunner(options: StepRunnerOptions): StepRunner {
   }
 
   async function run(job: Job, signal: AbortSignal): Promise<Verdict> {
-    const stored = await store.sessions.get(job.sessionId);
+    const stored = (await readTogether(job.sessionId)).find(({ id }) => id === job.sessionId);
     if (stored?.step !== job.step || hasEnded(stored)) return DONE;
     const session: SessionRecord = { ...stored, status: 'running' };
 
