@@ -4,5 +4,6 @@ export default {
   extensionsToTreatAsEsm: ['.ts'],
   transform: { '\\.ts$': ['@swc/jest', { jsc: { target: 'es2023' } }] },
   setupFilesAfterEnv: ['<rootDir>/test/support/afterEachFile.ts'],
+  globalTeardown: '<rootDir>/test/support/afterAllFiles.js',
   testTimeout: 120_000,
 };

@@ -108,6 +108,24 @@ describe('a batch that a command began with a model', () => {
     expect((await runFootnote(args, env, cwd)).status).toBe(0);
     expect(written()).toEqual(allBy(STAND_IN));
   });
+
+  test('goes on with another model that is named', async () => {
+    expect((await runFootnote(args, { ...env, FOOTNOTE_MODEL: 'other' }, cwd)).status).toBe(0);
+    expect(new Set(written())).toEqual(new Set([...allBy(STAND_IN), ...allBy('ollama/other')]));
+  });
+
+  test('goes on in quotes only when it is told to', async () => {
+    const quoting = { ...env, FOOTNOTE_MODEL: 'none' };
+    const refused = await runFootnote(args, quoting, cwd);
+    expect([refused.status, refused.stderr]).toEqual([
+      1,
+      expect.stringMatching(/needs ollama\/stand-in.*--change-model/s),
+    ]);
+    expect(written().filter((row) => row.includes('quotes'))).toEqual([]);
+    expect((await runFootnote(['batches', 'resume', id, '--change-model'], quoting)).status).toBe(0);
+    await runFootnote(['batches', 'export', id, '--out', 'out.jsonl'], quoting, cwd);
+    expect(new Set(written())).toEqual(new Set([...allBy(STAND_IN), 'partial quotes null']));
+  });
 });
 
 (hasDatabases ? describe : describe.skip)('in a cluster', () => {
@@ -134,6 +152,21 @@ describe('a batch that a command began with a model', () => {
 
     testbed.model.names.push('not-pulled:latest');
     await eventually(lacking[1].isReady);
+  });
+
+  test('a worker whose calls are refused leaves the rows to one whose calls are not', async () => {
+    const refusing = await startTestbed({ faults: { model: 401 } });
+    try {
+      const { client, env } = await startCluster(testbed.env);
+      const worker = await llmWorker({ ...env, OLLAMA_HOST: refusing.urls.model }, 'stand-in');
+      testbed.model.callMs = 200;
+      const { id } = await client.batches.create({ queries });
+      expect(await finished(client, id)).toEqual(allBy(STAND_IN));
+      expect(refusing.stats.requests.model).toBeGreaterThan(0);
+      expect(await worker.isReady()).toBe(false);
+    } finally {
+      await refusing.close();
+    }
   });
 
   test("an API that names no model records the workers' own, or none where they are all set to quotes", async () => {
