@@ -101,6 +101,23 @@ test('a running batch shows its time left, and is paused, resumed, cancelled and
   await filter('Answered 60').waitFor();
 });
 
+test('a retry in a paused batch runs the rows in view, and leaves the others waiting', async () => {
+  const { page, client } = app;
+  const { id } = await startBatch(['Umbrafax Kites', ...names(5_000, 20_000)]);
+  await app.open(`/#/batches/${id}?q=umbrafax`);
+  await cell('Not found').waitFor();
+  await client.batches.pause(id);
+  for await (const _ of client.batches.watch(id));
+  const { queued } = (await client.batches.get(id)).counts;
+
+  await button(page, 'Retry 1 row').click();
+  await Promise.all([page.waitForResponse('**/retry'), button(page, 'Yes, retry 1 row').click()]);
+  for await (const _ of client.batches.watch(id));
+  expect(queued).toBeGreaterThan(0);
+  expect(await client.batches.get(id)).toMatchObject({ status: 'paused', counts: { queued } });
+  expect((await client.batches.rows(id, { limit: 1 })).items[0].revision.number).toBe(2);
+});
+
 test('a long table draws few rows, and the keyboard reaches the last one and its evidence', async () => {
   const { page, client } = app;
   const batch = await startBatch(names(5_000, 100));
@@ -228,7 +245,8 @@ test('a column is added, the sheet is run again, and what changed is shown with 
   const { id } = await startBatch(names(2, 90), { fields: 'town' });
   await app.open(`/#/batches/${id}`);
   await button(page, 'Add a column').click();
-  await page.getByLabel('Name').fill('town');
+  await page.getByLabel('Name').waitFor();
+  await page.keyboard.type('town');
   await button(page, 'Fill in 2 rows').click();
   expect(await page.getByRole('dialog').getByRole('alert').textContent()).not.toContain(id);
   await page.getByLabel('Name').fill('employees');

@@ -65,7 +65,7 @@ export function CellPanel({ batch, columns, view, rows, place, total, focusTable
   });
 
   return (
-    <aside ref={panel} class="panel" aria-label="Evidence">
+    <aside ref={panel} class="panel" aria-label="Evidence" tabIndex={-1}>
       <div class="panel-head">
         <Shortcut press="k" aria-label="Previous" {...stepper(-1)}>
           <Icon name="back" />

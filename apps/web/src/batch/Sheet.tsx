@@ -8,7 +8,7 @@ import { markings, tableColumns } from './columns.tsx';
 import { rowsIn } from './counts.ts';
 import { RowTable } from './RowTable.tsx';
 import { Toolbar } from './Toolbar.tsx';
-import { positionIn, usePlace } from './usePlace.ts';
+import { AT_CURSOR, positionIn, usePlace } from './usePlace.ts';
 import { useRowWindow } from './useRowWindow.ts';
 import { ROW_HEIGHT, revealCell, useViewport } from './useViewport.ts';
 import { fieldNames, queryOf, viewOf } from './view.ts';
@@ -46,7 +46,7 @@ export function Sheet({ batch, isTrial = false }: { batch: Batch; isTrial?: bool
     if (!place.isOpen) return;
     focusTable();
     scroller.current?.parentElement?.scrollIntoView({ block: 'nearest' });
-  }, [place.isOpen]);
+  }, [place.isOpen, params.row === AT_CURSOR]);
 
   return (
     <>

@@ -142,7 +142,7 @@ function fieldCell(cell: FieldValue | undefined) {
     );
   }
   if (value === null)
-    return <span class="blank">{candidate ? `${valueText(candidate.value)}?` : fieldText(cell)}</span>;
+    return <span class="blank lines">{candidate ? `${valueText(candidate.value)}?` : fieldText(cell)}</span>;
   return (
     <>
       <Value value={value} />
