@@ -49,6 +49,15 @@ function scroll(page: Page): Promise<{ ms: number; blank: boolean }[]> {
 }
 
 const browser = await launchBrowser();
+
+async function open(address: string): Promise<number> {
+  const page = await browser.newPage();
+  await page.goto(address, { waitUntil: 'commit' });
+  const ms = await whenRowShows(page, 0);
+  await page.close();
+  return ms;
+}
+
 const testbed = await spawnTestbed({ companies: 1_000, model: { callMs: 1_000 } });
 const server = await startServer(testbed.env);
 try {
@@ -57,14 +66,16 @@ try {
   const batch = await server.client.batches.create({ rows, template, fields: 'founded:integer,town' });
   const address = `${server.url}/#/batches/${batch.id}`;
 
-  const openings: number[] = [];
-  for (let run = 0; run < RUNS; run++) {
-    const page = await browser.newPage();
-    await page.goto(address, { waitUntil: 'commit' });
-    openings.push(await whenRowShows(page, 0));
-    await page.close();
+  const views = {
+    'with an empty browser cache (target 1,000 ms)': '',
+    'sorted by a field': '?sortField=founded&order=desc',
+    'filtered by text': '?q=optics',
+  };
+  for (const [name, view] of Object.entries(views)) {
+    const times: number[] = [];
+    for (let run = 0; run < RUNS; run++) times.push(await open(address + view));
+    report(`Opening, ${name}`, times);
   }
-  report('Opening, with an empty browser cache (target 1,000 ms)', openings);
 
   const page = await browser.newPage();
   await page.goto(address);

@@ -42,6 +42,7 @@ export function BatchActions({ batch }: { batch: Batch }) {
               label="Run again"
               question={`Run ${count(total, 'row')} again?`}
               consequence="A new batch reads fresh pages and shows what changed. It takes your corrections along, and this one stays as it is."
+              isHarmless
               onConfirm={() => run(rerun)}
             />
           </>

@@ -81,13 +81,18 @@ export function RowTable({ grid, columns, view, rows, place, extent }: RowTableP
 }
 
 /** The keyboard sorts from the toolbar, so that a wide table is not forty more stops for Tab. */
-function Header({ column: { title, kind, sorting }, view }: { column: TableColumn; view: View }) {
+function Header({ column: { title, kind, spec, sorting }, view }: { column: TableColumn; view: View }) {
   const isSorted = sorting && sorting.sort === view.sort && sorting.sortField === view.sortField;
   const direction = view.order === 'desc' ? 'descending' : 'ascending';
   const order = isSorted && !view.order ? 'desc' : undefined;
   const sort = () => changeView({ sort: sorting?.sort, sortField: sorting?.sortField, order });
   return (
-    <th class={`column-${kind}`} title={title} aria-sort={isSorted ? direction : undefined}>
+    <th
+      class={`column-${kind}`}
+      data-type={spec?.list ? 'list' : spec?.type}
+      title={title}
+      aria-sort={isSorted ? direction : undefined}
+    >
       {sorting ? (
         <button type="button" tabIndex={-1} data-repeats onClick={sort}>
           <span>{title}</span>

@@ -103,6 +103,7 @@ function Retry({ view, rows, onRetry }: { view: View; rows: number; onRetry: () 
         label={label}
         question={`Research ${count(rows, 'row')} again?`}
         consequence="The rows in view start over on fresh pages. Each keeps its result until it has a new one, and your corrections stay."
+        isHarmless
         onConfirm={onRetry}
       />
     );

@@ -5,10 +5,12 @@ interface ConfirmButtonProps {
   label: string;
   question: string;
   consequence: string;
+  /** Nothing is lost by it. It only starts work. */
+  isHarmless?: boolean;
   onConfirm: () => void;
 }
 
-export function ConfirmButton({ label, question, consequence, onConfirm }: ConfirmButtonProps) {
+export function ConfirmButton({ label, question, consequence, isHarmless = false, onConfirm }: ConfirmButtonProps) {
   const [asking, setAsking] = useState(false);
   const close = () => setAsking(false);
   const confirm = () => {
@@ -28,7 +30,7 @@ export function ConfirmButton({ label, question, consequence, onConfirm }: Confi
             <button type="button" class="button" onClick={close}>
               Go back
             </button>
-            <button type="button" class="button danger" onClick={confirm}>
+            <button type="button" class={`button ${isHarmless ? 'primary' : 'danger'}`} onClick={confirm}>
               Yes, {label.toLowerCase()}
             </button>
           </div>
