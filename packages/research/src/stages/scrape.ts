@@ -1,4 +1,5 @@
 import { isCovered, partsOf, TimeSlice } from '@footnote/text';
+import PQueue from 'p-queue';
 import { pagesToRead } from '../passages/budgets.ts';
 import { isTooOld, withDate } from '../passages/dates.ts';
 import { offerPassages } from '../passages/offerPassages.ts';
@@ -22,6 +23,13 @@ import {
 
 /** A sentence that covers this much of the question may well answer it. */
 const PROMISING = 0.6;
+
+/** Steps that compute share the event loop evenly, so a single question among a hundred rows would crawl. */
+const computing = new PQueue({ concurrency: 8 });
+
+function inTurn<T>({ urgent, signal }: Call, compute: () => Promise<T>): Promise<T> {
+  return urgent ? compute() : computing.add(compute, { signal });
+}
 
 interface Step {
   draft: Draft;
@@ -152,7 +160,7 @@ function missedBy({ missed = [] }: Topic, onlyCode?: string): string[] {
 }
 
 /** Gives the usable pages that are in, best result first. They are weighed again only when more have come. */
-function weigher({ draft, loader, timeSlice }: Step, earlier: string[], order: string[]): () => Promise<Reading> {
+function weigher({ draft, loader, call, timeSlice }: Step, earlier: string[], order: string[]): () => Promise<Reading> {
   let last: { count: number; reading: Reading } | undefined;
   return async () => {
     await loader.roomToIndex();
@@ -160,13 +168,14 @@ function weigher({ draft, loader, timeSlice }: Step, earlier: string[], order: s
     if (last?.count === pages.size) return last.reading;
     const urls = [...new Set(order)].filter((url) => pages.has(url));
     const found = urls.map((url) => withDate(draft, url, pages.get(url) as Page));
-    last = { count: pages.size, reading: await weighPages(draft, found, timeSlice) };
+    last = { count: pages.size, reading: await inTurn(call, () => weighPages(draft, found, timeSlice)) };
     return last.reading;
   };
 }
 
 async function offer({ draft, ports, call }: Step, reading: Reading): Promise<SessionRecord> {
-  for (const topic of openTopics(draft.work)) await offerPassages(draft, topic, reading, ports, call);
+  for (const topic of openTopics(draft.work))
+    await inTurn(call, () => offerPassages(draft, topic, reading, ports, call));
   return { ...draft, stage: 'llm' };
 }
 
