@@ -22,6 +22,8 @@ const DEAD_HOSTS = 2;
 const SLOW_MS = 4_000;
 /** Slow enough that the model, and not the CPU, sets the pace. */
 const MODEL = { slots: 2, callMs: 400 };
+/** Answered from a site of its own before the clock starts, so that no process is cold. */
+const WARM_UP = 'Who was at the autumn fair?';
 const FIELDS = { founded: 'integer', town: 'string' } as const;
 
 /** The same key always gives the same number, from 0 to 1. */
@@ -71,14 +73,20 @@ async function startWeb(isBad: boolean) {
     corpus: { ...corpus, pages: results.flat() },
     latencyMs: { search: 500, web: 300 },
     model: MODEL,
-    onSearch: (query) =>
-      query
-        .split(' ')
-        .flatMap((word) => results[indexOf.get(word) ?? -1] ?? [])
-        .map(({ id, kind, title, text }) => {
-          const site = kind === 'hanging' ? hanging : kind === 'throttling' ? throttling : sites[siteNumber(id)];
-          return { title, snippet: `From the ${kind} page: ${text.slice(0, 100)}`, url: `${site?.url}/pages/${id}` };
-        }),
+    onSearch: (query, hits) =>
+      query === WARM_UP
+        ? hits
+        : query
+            .split(' ')
+            .flatMap((word) => results[indexOf.get(word) ?? -1] ?? [])
+            .map(({ id, kind, title, text }) => {
+              const site = kind === 'hanging' ? hanging : kind === 'throttling' ? throttling : sites[siteNumber(id)];
+              return {
+                title,
+                snippet: `From the ${kind} page: ${text.slice(0, 100)}`,
+                url: `${site?.url}/pages/${id}`,
+              };
+            }),
   });
   const add = (fault: OtherSite['fault']) => testbed.addSite(isBad ? fault : undefined);
   const sites: OtherSite[] = await Promise.all(Array.from({ length: ORDINARY_SITES }, () => add(faultOf)));
@@ -106,6 +114,8 @@ async function askMeanwhile(client: Client) {
 async function prepare(isBad: boolean, start: (env: Env) => Promise<{ client: Client }>) {
   const { testbed, env, hanging, throttling } = await startWeb(isBad);
   const { client } = await start(env);
+  await client.ask({ query: WARM_UP, maxIterations: 1, topK: 3 });
+  testbed.resetStats();
   return async () => {
     const rows = Array.from({ length: ROWS }, (_, index) => ({ company: company(index).name }));
     const fields = Object.entries(FIELDS)
