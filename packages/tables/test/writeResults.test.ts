@@ -239,12 +239,20 @@ describe('confidence, candidates and corrections', () => {
       fields: {
         founded: { value: 1998, citations: [1], confidence: 'low' },
         ceo: { value: null, citations: [], reason: 'refused', candidate: { value: 'Al', citations: [2] } },
-        city: { value: 'Arle', citations: [1], confidence: 'low', corrected: true },
+        city: { value: 'Arle', citations: [], confidence: 'low', corrected: true },
         staff: { value: 12, citations: [1], confidence: 'high' },
         motto: { value: null, citations: [], corrected: true, candidate: { value: 'Go', citations: [2] } },
       },
     },
   );
+
+  test('an accepted candidate keeps its quote', async () => {
+    const accepted = { ...row, fields: { ...row.fields, ceo: { value: 'Al', citations: [2], corrected: true } } };
+    expect((await named(asked, [accepted]))[0]).toMatchObject({
+      ceo_confidence: 'corrected',
+      ceo_quote: 'Al runs it.',
+    });
+  });
 
   test("stand beside their values, and no quote vouches for a person's value", async () => {
     expect((await named(asked, [row]))[0]).toMatchObject({

@@ -155,10 +155,10 @@ function candidateOf(field: FieldValue | undefined): FieldValue['candidate'] {
   return field?.value === null && !field.corrected ? field.candidate : null;
 }
 
-/** No page vouches for a person's value. */
+/** A person's value has citations only where it accepts what was found. */
 function fieldCitations(session: SessionBrief, spec: FieldSpec): Citation[] {
   const field = fieldOf(session, spec);
-  if (!field || field.corrected) return [];
+  if (!field) return [];
   const cited = [...field.citations, ...(candidateOf(field)?.citations ?? [])];
   return session.citations.filter(({ index }) => cited.includes(index));
 }
