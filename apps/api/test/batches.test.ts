@@ -137,11 +137,11 @@ inBothModes((d) => {
   test.each([
     ['an Idempotency-Key', {}, { idempotencyKey: 'one batch' }],
     ['resume', { resume: true }, {}],
-  ])('simultaneous requests with %s make one batch', async (_how, options, call) => {
+  ])('simultaneous requests with %s make one batch', async (how, options, call) => {
     d.testbed.model.callMs = 60_000;
-    const batches = await Promise.all(
-      [1, 2, 3].map(() => d.client.batches.create({ queries: many(1_500), ...options }, call)),
-    );
+    // Questions of its own: a step of the test before may still put a reply in the cache, which would finish a row.
+    const queries = many(1_500).map((query) => `${query} (${how})`);
+    const batches = await Promise.all([1, 2, 3].map(() => d.client.batches.create({ queries, ...options }, call)));
     expect(new Set(batches.map(({ id }) => id)).size).toBe(1);
     expect((await d.client.batches.cancel(batches[0].id)).counts.cancelled).toBe(1_500);
   });
