@@ -166,7 +166,13 @@ export const RetryBatchRequest = RowChoice.extend({
 });
 export type RetryBatchRequest = z.input<typeof RetryBatchRequest>;
 
-export const AddFieldsRequest = z.strictObject({ fields: OptionsRequest.shape.fields.unwrap().unwrap() });
+export const AddFieldsRequest = z.strictObject({
+  fields: OptionsRequest.shape.fields
+    .unwrap()
+    .unwrap()
+    .describe('As for a new batch: `employees:integer,ceo`, or a flat JSON Schema'),
+  resume: z.boolean().optional().describe('If these very fields are still being added, carry on with them'),
+});
 export type AddFieldsRequest = z.input<typeof AddFieldsRequest>;
 
 export const CorrectionRequest = z.strictObject({

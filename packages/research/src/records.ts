@@ -121,7 +121,7 @@ export interface BatchRecord extends Omit<Batch, 'counts' | 'outcomes' | 'waitin
   hasRedos: boolean;
   /** While it is paused, the rows that carry this are admitted all the same. */
   choice: string | null;
-  /** How many fields were last added, and whether some row may still lack them. */
+  /** While fields are being added: how many, and whether some row may still lack them. */
   added: { count: number; isPending: boolean } | null;
 }
 

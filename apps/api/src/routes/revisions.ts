@@ -50,7 +50,9 @@ export function revisionRoutes({ runtime }: RouteContext): Route[] {
       status: 202,
       returns: Batch,
       async handle(exchange) {
-        await actOnce(store, exchange, () => addFields(runtime, exchange.id, exchange.body));
+        // A repeat may arrive before the first request is known to be done.
+        const resume = exchange.body.resume ?? Boolean(exchange.request.get('idempotency-key'));
+        await actOnce(store, exchange, () => addFields(runtime, exchange.id, { ...exchange.body, resume }));
         return batchView(store, await findBatch(store, exchange.id));
       },
     }),

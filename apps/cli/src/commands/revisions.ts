@@ -41,7 +41,7 @@ async function finish(api: Api, batch: Batch, destination: Destination | null): 
 }
 
 export async function addFields(context: Context, id: string, flags: DocsFlags & ExportFlags & { fields: string }) {
-  const request = checked(AddFieldsRequest, { fields: await readFields(flags.fields) });
+  const request = checked(AddFieldsRequest, { fields: await readFields(flags.fields), resume: true });
   const destination = await destinationOf(flags);
   return withApi(context, { researches: true, docs: flags.docs }, async (api) => {
     if (destination) await refuseOverwritingInput(api, id, destination);

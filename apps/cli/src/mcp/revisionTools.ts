@@ -34,7 +34,8 @@ export function addRevisionTools(server: McpServer, { client: { batches } }: Api
       outputSchema: unlabelled(BatchState),
       annotations: researches,
     },
-    async ({ id, ...request }) => toolResult(BatchState.parse(await batches.addFields(id, request))),
+    async ({ id, ...request }) =>
+      toolResult(BatchState.parse(await batches.addFields(id, { ...request, resume: true }))),
   );
 
   server.registerTool(

@@ -114,6 +114,7 @@ export async function settleBatch(store: Store, id: string): Promise<void> {
     phase: 'settled',
     pausedReason: null,
     choice: null,
+    added: null,
     finalCounts: await store.sessions.count(batch),
     failedRedos: await countFailedRedos(store, batch),
   } as const;

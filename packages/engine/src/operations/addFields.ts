@@ -24,7 +24,6 @@ function checkRoom({ options, columns }: BatchRecord, added: FieldSpec[]): void 
   }
 }
 
-/** The same request again carries on with fields that are not all researched yet. */
 function isUnderWay({ phase, status, added, options }: BatchRecord, specs: FieldSpec[]): boolean {
   const last = added ? options.fieldSpecs?.slice(-added.count) : null;
   return phase === 'open' && status !== 'cancelled' && isDeepStrictEqual(last, JSON.parse(JSON.stringify(specs)));
@@ -36,7 +35,7 @@ export async function addFields(engine: Engine, id: string, request: AddFieldsRe
   requireSource(engine, await findBatch(store, id));
   await whenRowsAreFree(store, id, async () => {
     const batch = await findBatch(store, id);
-    if (isUnderWay(batch, specs)) return resumeBatch(engine, id);
+    if (request.resume && isUnderWay(batch, specs)) return resumeBatch(engine, id);
     requireEnded(batch, 'add fields');
     checkRoom(batch, specs);
     const model = await modelForRedo(engine, batch);

@@ -81,7 +81,11 @@ export function sqliteSessions(sql: Sql): SessionStore {
   // Steps that end together share one transaction, and so one wait for the disk.
   const replaceTogether = coalesce((writes: { session: SessionRecord; step: number }[]) =>
     sql.transaction(() =>
-      writes.filter(({ session, step }) => write(session, REPLACE, [...changingColumns(session), session.id, step])),
+      writes.filter(({ session, step }) => {
+        const values = [...changingColumns(session), session.id, step];
+        // No step but the last changes what a session is found by.
+        return session.status === 'running' ? sql.run(REPLACE, values) === 1 : write(session, REPLACE, values);
+      }),
     ),
   );
 
