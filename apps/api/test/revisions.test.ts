@@ -92,6 +92,24 @@ inBothModes((d) => {
     ]);
   });
 
+  test("a sheet of products is extended and compared from its pages' own data, with no search or model", async () => {
+    const stock = (name, price) => {
+      const product = { '@type': 'Product', name, sku: `${name}-01`, offers: { price, priceCurrency: 'EUR' } };
+      d.testbed.routes[`/shop/${name}`] =
+        `<title>${name}</title><script type="application/ld+json">${JSON.stringify(product)}</script>` +
+        `<main><h1>${name}</h1><p>A fine ${name}, made to last.</p><p>€${price}</p></main>`;
+      return { url: `${d.testbed.urls.web}/shop/${name}` };
+    };
+    const rows = [stock('kettle', '19.90'), stock('lamp', '45.00')];
+    const id = await sheet(0, 'price:number', { rows, template: undefined, siteColumn: 'url', search: false });
+    await d.client.batches.addFields(id, { fields: 'sku' });
+    expect((await settled(d.client, id)).outcomes.answered).toBe(2);
+    expect(valuesOf(await resultsOf(d.client, id), 'sku')).toEqual(['kettle-01', 'lamp-01']);
+    expect(d.testbed.stats).toMatchObject({ searches: 0, modelCalls: 0 });
+    stock('lamp', '39.00');
+    expect(await diffOf((await rerun(id)).id)).toMatchObject([{ row: 2, field: 'price', before: 45, after: 39 }]);
+  });
+
   test('a row keeps its result while it is redone, and after a redo that is cancelled or finds its page gone', async () => {
     const id = await sheet(2, 'founded:integer,mascot');
     const [{ fields, citations, finalAnswer }] = await resultsOf(d.client, id);
