@@ -56,4 +56,4 @@ const [right = 0, wrong = 0] = [true, false].map((label) => {
   return count / group.length;
 });
 console.log(`Balanced accuracy: ${((right + 1 - wrong) / 2).toFixed(3)}`);
-console.log(`Model seconds a claim: ${(real.seconds() / claims.length).toFixed(1)}`);
+console.log(`Model seconds a claim: ${(real.spent().seconds / claims.length).toFixed(1)}`);

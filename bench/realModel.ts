@@ -1,16 +1,11 @@
 // A real model on the question corpus, through the built command:
 // `npm run bench -- realModel --data DIR --host HOST --model NAME --journal FILE [--questions N] [--out FILE.jsonl]`.
 import { writeFile } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
-import { loadCorpus, startTestbed } from '@footnote/testbed';
-import { sample } from './peers/sample.ts';
+import { startTestbed } from '@footnote/testbed';
+import { corpusQuestions } from './support/questionSets.ts';
 import { openRealModel, realModelOptions } from './support/realModel.ts';
 import { runBatch } from './support/work.ts';
-
-/** Sets take turns, so that a shorter run has the same mix, and its replies serve a longer one. */
-const MIX = ['single', 'multi', 'single', 'none'];
 
 const text = { type: 'string' } as const;
 const options = {
@@ -22,18 +17,9 @@ const options = {
 const { values } = parseArgs({ options: { ...options, ...realModelOptions } });
 const model = await openRealModel(values);
 if (!values.data || !model) throw new Error('Give --data, --host, --model and --journal.');
-const { statesGold }: { statesGold(answer: string, golds: string[]): boolean } = await import(
-  pathToFileURL(resolve(values.data, 'real/score.mjs')).href
-);
+const { web, questions } = await corpusQuestions(values.data, Number(values.questions), values.seed);
 
-const corpus = await loadCorpus(join(values.data, 'questions'));
-const shuffled = sample(corpus.questions, corpus.questions.length, values.seed);
-const bySet = new Map(MIX.map((set) => [set, shuffled.filter((question) => question.set === set)]));
-const questions = Array.from({ length: Number(values.questions) }).flatMap(
-  (_, turn) => bySet.get(MIX[turn % MIX.length] as string)?.shift() ?? [],
-);
-
-const testbed = await startTestbed({ corpus });
+const testbed = await startTestbed(web);
 const sessions = await runBatch(
   questions.map(({ question }) => ({ question })),
   [],
@@ -42,15 +28,15 @@ const sessions = await runBatch(
 await Promise.all([testbed.close(), model.close()]);
 
 const results = sessions.map((session, at) => {
-  const { set, question, answers } = questions[at] as (typeof questions)[number];
+  const { kind: set, question, gold, isRight } = questions[at] as (typeof questions)[number];
   const isGiven = session.outcome === 'answered' || session.outcome === 'partial';
-  return { set, question, answers, session, isRight: isGiven && statesGold(session.finalAnswer ?? '', answers) };
+  return { set, question, gold, session, isRight: isGiven && isRight(session.finalAnswer ?? '') };
 });
 if (values.out) await writeFile(values.out, results.map((result) => `${JSON.stringify(result)}\n`).join(''));
-for (const { set, question, answers, session, isRight } of results) {
+for (const { set, question, gold, session, isRight } of results) {
   if (isRight || (set === 'none' && session.outcome === 'not_found')) continue;
   const given = session.outcome === 'not_found' ? '' : session.finalAnswer;
-  console.log(`${set}: ${question} (${answers[0] ?? 'no answer'}) -> ${session.outcome ?? session.status} ${given}`);
+  console.log(`${set}: ${question} (${gold ?? 'no answer'}) -> ${session.outcome ?? session.status} ${given}`);
 }
 
 type Result = (typeof results)[number];
@@ -71,5 +57,5 @@ console.table({
   'prompt tokens a question': mean('promptTokens'),
   'output tokens a question': mean('outputTokens'),
   'calls a question': mean('modelCalls'),
-  'model seconds a right answer': (model.seconds() / results.filter(isRight).length).toFixed(1),
+  'model seconds a right answer': (model.spent().seconds / results.filter(isRight).length).toFixed(1),
 });

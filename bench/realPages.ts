@@ -7,10 +7,11 @@ import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
 import type { Session } from '@footnote/contract';
-import { type Handler, startTestbed } from '@footnote/testbed';
+import { startTestbed } from '@footnote/testbed';
 import { scratchFolder } from '../test/support/processes.ts';
 import { loadSet, type Question, type Row } from './realPages/data.ts';
 import { createPageReader } from './realPages/idealReader.ts';
+import { evenSample, savedWeb } from './support/questionSets.ts';
 import { openRealModel, realModelOptions } from './support/realModel.ts';
 import { runBatch } from './support/work.ts';
 
@@ -43,25 +44,11 @@ if (!values.data) throw new Error('Give the data folder with --data.');
 const data = loadSet(values.data, values.set ?? 'rows');
 const scoring: Scoring = await import(pathToFileURL(resolve(values.data, 'real/score.mjs')).href);
 
-/** `--limit` takes evenly from the whole set, which is sorted by kind. */
-function sample<T>(all: T[]): T[] {
-  const share = Math.min(1, Number(values.limit ?? Infinity) / all.length);
-  return all.filter((_, at) => Math.floor((at + 1) * share + 1e-9) > Math.floor(at * share + 1e-9));
-}
-
-/** The policy keeps a browser from asking any outside host for a saved page's scripts and images. */
-function serve(html: string): Handler {
-  const headers = {
-    'content-type': 'text/html; charset=utf-8',
-    'content-security-policy': "sandbox; default-src 'none'",
-  };
-  return ({ response }) => response.writeHead(200, headers).end(html);
-}
+const sample = <T>(all: T[]) => evenSample(all, Number(values.limit ?? Infinity));
 
 const realModel = await openRealModel(values);
 const testbed = await startTestbed({
-  corpus: { pages: data.pages, questions: [] },
-  routes: Object.fromEntries(data.pages.map(({ id, html }) => [`/pages/${id}`, serve(html)])),
+  ...savedWeb(data.pages),
   model: { reply: createPageReader(data) },
 });
 const env = {
@@ -148,4 +135,4 @@ const costs = (['promptTokens', 'outputTokens', 'modelCalls', 'searches', 'pages
   name,
   mean(results.reduce((sum, { session }) => sum + session.usage[name], 0)),
 ]);
-console.table({ mean: { ...Object.fromEntries(costs), modelSeconds: mean(realModel?.seconds() ?? 0) } });
+console.table({ mean: { ...Object.fromEntries(costs), modelSeconds: mean(realModel?.spent().seconds ?? 0) } });

@@ -3,7 +3,12 @@ import type { PeerReader } from './peerReader.ts';
 export interface Job {
   questions: string[];
   /** Footnote's settings for the testbed. The peers take their addresses from it too. */
-  testbedEnv: Record<string, string> & { OLLAMA_HOST: string; SEARXNG_URL: string; FOOTNOTE_MODEL: string };
+  testbedEnv: Record<string, string> & {
+    OLLAMA_HOST: string;
+    SEARXNG_URL: string;
+    FOOTNOTE_MODEL: string;
+    FOOTNOTE_MODEL_PROVIDER?: string;
+  };
   /** Empty, and removed afterwards, so that no run has a warm cache. */
   folder: string;
   /** Where the answers go. The clock stops when this file is last written. */

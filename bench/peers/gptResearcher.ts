@@ -22,15 +22,23 @@ export function gptResearcher(python: string): Contender[] {
       python,
       options,
       reply,
-      env: ({ OLLAMA_HOST, SEARXNG_URL, FOOTNOTE_MODEL }) => ({
+      env: ({
+        OLLAMA_HOST,
+        OPENAI_BASE_URL = '',
+        SEARXNG_URL,
+        FOOTNOTE_MODEL,
+        FOOTNOTE_MODEL_PROVIDER: provider = 'ollama',
+      }) => ({
         RETRIEVER: 'searx',
         SEARX_URL: SEARXNG_URL,
         ALLOW_PRIVATE_URLS: 'true',
         OLLAMA_BASE_URL: OLLAMA_HOST,
-        FAST_LLM: `ollama:${FOOTNOTE_MODEL}`,
-        SMART_LLM: `ollama:${FOOTNOTE_MODEL}`,
-        STRATEGIC_LLM: `ollama:${FOOTNOTE_MODEL}`,
-        LLM_KWARGS: JSON.stringify({ num_ctx: CONTEXT_TOKENS }),
+        FAST_LLM: `${provider}:${FOOTNOTE_MODEL}`,
+        SMART_LLM: `${provider}:${FOOTNOTE_MODEL}`,
+        STRATEGIC_LLM: `${provider}:${FOOTNOTE_MODEL}`,
+        OPENAI_BASE_URL,
+        OPENAI_API_KEY: 'none',
+        LLM_KWARGS: JSON.stringify(provider === 'ollama' ? { num_ctx: CONTEXT_TOKENS } : { timeout: 3_600 }),
         // Never called: its default context filter ranks by keyword.
         EMBEDDING: 'ollama:stand-in-embed',
         ...settings,

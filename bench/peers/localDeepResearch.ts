@@ -28,7 +28,12 @@ export function localDeepResearch(python: string): Contender[] {
       python,
       options,
       reply,
-      env: ({ OLLAMA_HOST, SEARXNG_URL, FOOTNOTE_MODEL }) => ({
+      env: ({ OLLAMA_HOST, OPENAI_BASE_URL = '', SEARXNG_URL, FOOTNOTE_MODEL, FOOTNOTE_MODEL_PROVIDER }) => ({
+        ...(FOOTNOTE_MODEL_PROVIDER === 'openai' && {
+          LDR_LLM_PROVIDER: 'openai_endpoint',
+          LDR_LLM_OPENAI_ENDPOINT_URL: OPENAI_BASE_URL,
+          LDR_LLM_OPENAI_ENDPOINT_API_KEY: 'none',
+        }),
         LDR_LLM_OLLAMA_URL: OLLAMA_HOST,
         LDR_LLM_MODEL: FOOTNOTE_MODEL,
         // Giving the address in the environment is its documented way to allow a private SearXNG.

@@ -22,6 +22,16 @@ interface SavedReply {
 
 export type RealModel = NonNullable<Awaited<ReturnType<typeof openRealModel>>>;
 
+/** A request without what changes from run to run: today's date, and the testbed's port. */
+function timeless(body: string): string {
+  const inWords = new Date().toLocaleDateString('en-US', { month: 'long', day: '2-digit', year: 'numeric' });
+  const today = new Date().toISOString().slice(0, 10);
+  return body
+    .replaceAll(today, 'today')
+    .replaceAll(inWords, 'today')
+    .replace(/127\.0\.0\.1:\d+/g, 'testbed');
+}
+
 /** Null without `--host`. Its `env` goes over the testbed's. */
 export async function openRealModel({ host, model, journal }: { host?: string; model?: string; journal?: string }) {
   if (!host) return null;
@@ -32,12 +42,11 @@ export async function openRealModel({ host, model, journal }: { host?: string; m
   // One at a time, so that a reply's seconds are its own.
   const turns = new PQueue({ concurrency: 1 });
   const dispatcher = new Agent({ headersTimeout: 0, bodyTimeout: 0 });
-  let seconds = 0;
+  const spent = { seconds: 0, promptTokens: 0, outputTokens: 0 };
 
   const proxy = await listen(async ({ request, response, url, body }) => {
     const generates = /(chat|generate|completions)$/.test(url.pathname);
-    const today = new Date().toISOString().slice(0, 10);
-    const key = createHash('sha256').update(body.replaceAll(today, 'today')).digest('hex');
+    const key = createHash('sha256').update(timeless(body)).digest('hex');
     const ask = async () => {
       const start = performance.now();
       const init = { method: request.method, body: body || undefined, headers: { 'content-type': 'application/json' } };
@@ -49,7 +58,14 @@ export async function openRealModel({ host, model, journal }: { host?: string; m
       return reply;
     };
     const reply = generates ? (saved.get(key) ?? (await turns.add(ask))) : await ask();
-    if (generates) seconds += reply.seconds;
+    if (generates) {
+      const last = (names: string) =>
+        Number([...reply.body.matchAll(new RegExp(`"(?:${names})": ?(\\d+)`, 'g'))].at(-1)?.[1] ?? 0);
+      spent.seconds += reply.seconds;
+      // llama.cpp's `prompt_n` and Ollama's count leave out what the server had cached.
+      spent.promptTokens += last('prompt_n|prompt_eval_count') || last('prompt_tokens');
+      spent.outputTokens += last('predicted_n|eval_count|completion_tokens');
+    }
     response.setHeader('content-type', reply.contentType).end(reply.body);
   });
 
@@ -64,8 +80,8 @@ export async function openRealModel({ host, model, journal }: { host?: string; m
       // A slow machine should show in the seconds, not in the answers.
       FOOTNOTE_MODEL_TIMEOUT: '1h',
     },
-    /** The model's time for all replies so far, saved ones included. */
-    seconds: () => seconds,
+    /** The model's time and tokens for all replies so far, saved ones included. */
+    spent: () => ({ ...spent }),
     close: () => Promise.all([proxy.close(), dispatcher.close()]),
   };
 }
