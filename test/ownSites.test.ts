@@ -72,14 +72,20 @@ test('with no model and no search, a page gives what it declares, and a row with
   const { url } = await site({
     '/anvil': product('1299.00', '1.299,00 €'),
     '/sale': product('1299.00', '<del>1.299,00 €</del> 999,00 €'),
+    '/styled': product('49.00', '€49.00</p><p class="price">€39.00'),
     '/parked': '<title>Parked</title><h1>This domain may be for sale.</h1>',
   });
-  const csv = ['id,url', ...['anvil', 'sale', 'parked', 'gone'].map((path) => `${path},${url}/${path}`), 'none,ask Jo'];
+  const csv = [
+    'id,url',
+    ...['anvil', 'sale', 'styled', 'parked', 'gone'].map((path) => `${path},${url}/${path}`),
+    'none,ask Jo',
+  ];
   const args = ['--site', 'url', '--no-search', '--fields', 'price:number,sku'];
-  const [anvil, sale, ...others] = await run(csv.join('\n'), args, { FOOTNOTE_MODEL: 'none' });
+  const [anvil, sale, styled, ...others] = await run(csv.join('\n'), args, { FOOTNOTE_MODEL: 'none' });
 
   expect(anvil).toMatchObject({ outcome: 'answered', fields: { price: { value: 1299 }, sku: { value: 'AN-40' } } });
   expect(sale.fields).toMatchObject({ price: { value: null }, sku: { value: 'AN-40' } });
+  expect(styled.fields.price.value).toBeNull();
   expect(others.map(({ status, errors }) => [status, errors.at(-1).code])).toEqual([
     ['failed', 'parked_domain'],
     ['failed', 'http_404'],

@@ -1,5 +1,5 @@
 import type { BlankReason, Citation } from '@footnote/contract';
-import type { SiteLink } from '@footnote/text';
+import { isInPart, type SiteLink, type SitePart } from '@footnote/text';
 
 /** A piece of a page that may become a citation. Its `index` is the number that the model knows it by, unique in the session. */
 export interface Passage extends Citation {
@@ -72,8 +72,10 @@ export interface Topic {
 export interface SiteWork {
   /** Where the given pages were found, after redirects. */
   starts: string[];
-  /** Every page of those sites that was read, after redirects. */
-  pages: string[];
+  /** What belongs to their owners. */
+  parts: SitePart[];
+  /** Linked pages outside those parts that have the subject's name. */
+  others: string[];
   /** The links that were asked for, whether or not they could be read. */
   tried: string[];
   /** The links that promise something still missing, and have not been tried. */
@@ -154,7 +156,7 @@ export function citedBy(citing: { passages: number[] }[]): number[] {
 }
 
 export function isOwnPage({ site }: Work, url: string): boolean {
-  return site?.pages.includes(url) ?? false;
+  return site !== undefined && (site.others.includes(url) || site.parts.some((part) => isInPart(url, part)));
 }
 
 export function hasEvidence(work: Work): boolean {

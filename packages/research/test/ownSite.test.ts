@@ -116,6 +116,79 @@ describe("a row's own site", () => {
     expect(valuesOf(await row(['listings.test/acme'], 'phone', more))).toEqual({ phone: null });
   });
 
+  const declaring = (name, phone) => [data(`Organization: ${name}; phone: ${phone}`, { phone })];
+  const theirs = {
+    title: 'Contact Bolt',
+    text: 'Bolt. Phone: +44 20 7946 0009',
+    facts: declaring('Bolt', '+44 20 7946 0009'),
+  };
+
+  test.each([
+    ["a directory's own data", 'h.test/acme', { facts: declaring('Listings', '+44 20 7946 0009') }, {}],
+    [
+      'a neighbour on its host',
+      'h.test/acme',
+      { links: [link('/acme-paints/contact', 'Contact')] },
+      { 'https://h.test/acme-paints/contact': theirs },
+    ],
+    [
+      'a redirect to another site',
+      'h.test/',
+      { links: [link('/contact', 'Contact')] },
+      { 'https://h.test/contact': { ...theirs, url: 'https://forms.test/' } },
+    ],
+    [
+      'an excluded subdomain',
+      'h.test/',
+      { links: [link('//blog.h.test/contact', 'Contact')] },
+      { 'https://blog.h.test/contact': theirs },
+    ],
+    [
+      "its designer's credit",
+      'h.test/',
+      { text: 'Site by Pixel, tel. +44 20 7946 0009', links: [link('tel:+442079460009', '')] },
+      {},
+    ],
+    [
+      'data that its contact page contradicts',
+      'h.test/',
+      { facts: declaring('Acme', '+44 20 7946 0009'), links: [link('/contact', 'Contact')] },
+      { 'https://h.test/contact': { text: 'Phone: +44 20 7946 0001' } },
+    ],
+  ])('gives no phone from %s', async (_, site, page, others) => {
+    const sites = { [`https://${site}`]: { title: 'Acme', text: 'Acme makes anvils.', ...page }, ...others };
+    const session = await siteWorld(sites).row([site], 'phone:phone', {
+      search: false,
+      excludeDomains: ['blog.h.test'],
+    });
+    expect(valuesOf(session)).toEqual({ phone: null });
+  });
+
+  test('a page of it that only the search finds needs no name, and goes before a directory', async () => {
+    const sites = {
+      'https://example.test/': { title: 'Acme', text: 'Acme makes anvils.' },
+      'https://example.test/reach': { title: 'Reach us', text: 'Phone: +44 20 7946 0001' },
+    };
+    const { row } = siteWorld(sites, { search: () => ['reach'], reply: giving(['phone', '+44 20 7946 0001']) });
+    expect(valuesOf(await row(['example.test'], 'phone:phone'))).toEqual({ phone: '+442079460001' });
+  });
+
+  test('a contact page that is closed to us is no "not found"', async () => {
+    const closed = () => {
+      throw new Failure('permanent', 'http_403', 'Forbidden.');
+    };
+    const { row } = siteWorld(
+      { ...acme, 'https://acme.test/kontakt.html': closed },
+      { reply: giving(['founded', 1987]) },
+    );
+    const { fields } = await row(['acme.test'], 'founded:integer,phone', { search: false });
+    expect(fields.phone).toMatchObject({ value: null, reason: 'pages_unreadable' });
+  });
+
+  test('a profile that cannot be read is not searched for as its platform', async () => {
+    await expect(siteWorld({}).row(['social.test/acme'], 'founded')).rejects.toMatchObject({ code: 'http_404' });
+  });
+
   test('a bare domain without https is read over http', async () => {
     const page = {
       text: 'Welcome.',
@@ -191,6 +264,8 @@ describe('values that a page declares', () => {
     ['price:number', 'price: €95, was €120'],
     ['in_stock:boolean', 'Sold out'],
     ['currency', 'price: $120'],
+    ['currency', 'price: 120 CHF'],
+    ['price:number', 'price: €95; Compare at €120'],
   ])('%s is not taken where the page shows "%s"', async (field, shown) => {
     const session = await fill(shop(product, box(shown)), field);
     expect(Object.values(session.fields)).toMatchObject([{ value: null, reason: 'no_model' }]);
@@ -250,6 +325,7 @@ test.each([
   ['url', 'Example.org/a b', 'https://example.org/a%20b'],
   ['url', 'javascript:alert(1)', null],
   ['number(kg)', '500 g', 0.5],
+  ['number(cm)', '1234 mm', 123.4],
   ['number(cm)', '2 kg', null],
   ['integer', '1.5', null],
   ['string', 'none', 'none'],

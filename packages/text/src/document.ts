@@ -25,8 +25,8 @@ export interface Link {
   /** As the page wrote it, so it may be relative. */
   href: string;
   text: string;
-  /** For a link to a whole URL, the heading or first cell of the entry that it stands in. */
-  under?: string;
+  /** For a link to a whole URL, the opening words of its line, and then the heading or first cell above it. */
+  under?: string[];
 }
 
 /** The main text of a page or file. Blocks are separated by blank lines; headings start with `#`. */

@@ -14,14 +14,14 @@ export { byScore, type Candidate, isCovered, openingOf, rankSentences, textOf } 
 export { LIST_ITEM, type Span, sentencesOf, splitPassages } from './passages/sentences.ts';
 export { interleave, shapeFor } from './passages/shapeFor.ts';
 export { membersOf } from './passages/structure.ts';
-export { namesSubject } from './passages/subject.ts';
-export { isParked, nameOfPage, siteOf } from './sites/ownSite.ts';
+export { nameParts, namesSubject } from './passages/subject.ts';
+export { isInPart, isParked, nameOfPage, partAround, type SitePart, siteOf } from './sites/ownSite.ts';
 export { linksOf, promisingLinks, type SiteLink } from './sites/promisingLinks.ts';
 export { TimeSlice } from './timeSlice.ts';
 export { addressesIn, emailsIn, isGivenIn } from './values/addresses.ts';
 export { isRoundingOf, sumsIn, workingFor } from './values/arithmetic.ts';
 export { type DateMention, datesIn, hasDate, isoDateOf } from './values/dates.ts';
-export { type Declarable, declaredOn, labelledPhones, shownText } from './values/declared.ts';
+export { type Declarable, declaredOn, FORMER_PRICE, labelledPhones, shownText } from './values/declared.ts';
 export { inUnit, type Measure, measuresIn, unitOf } from './values/measures.ts';
 export { plainDigits } from './values/numberWords.ts';
 export { isSamePhone, normalPhone, phonesIn } from './values/phones.ts';

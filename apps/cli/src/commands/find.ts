@@ -1,4 +1,4 @@
-import { type List, ListRequest } from '@footnote/contract';
+import { type List, ListRequest, type Session } from '@footnote/contract';
 import { IMPATIENT_OUTAGE_WAIT_MS, withApi } from '../connect.ts';
 import type { Context } from '../context.ts';
 import { ExitStatus } from '../exitStatus.ts';
@@ -42,7 +42,7 @@ export async function find(
       return ExitStatus.failed;
     }
 
-    note(describeList(list, session.totalSources), list.items.length < list.limit ? 'yellow' : 'green');
+    note(describeList(list, session), list.items.length < list.limit ? 'yellow' : 'green');
     if (!list.batchId) return exportList(api, session.id, destination);
     const batch = await client.batches.get(list.batchId, { signal });
     note(`Batch ${batch.id} researches their fields.`);
@@ -52,8 +52,10 @@ export async function find(
   });
 }
 
-function describeList({ items, limit, ranOut }: List, pages: number): string {
-  const found = `Found ${items.length} of ${limit}, after reading ${count(pages, 'page')}.`;
+function describeList({ items, limit, ranOut }: List, { totalSources, errors }: Session): string {
+  const found = `Found ${items.length} of ${limit}, after reading ${count(totalSources, 'page')}.`;
   if (items.length === limit) return found;
-  return `${found} ${ranOut ? 'The search ran out of sources.' : 'A search or a page failed, so there may be more.'}`;
+  const missed = errors.filter(({ url, code }) => url && !/^http_4(?:04|10)$/.test(code)).length;
+  const why = ranOut ? 'The search ran out of sources.' : 'A search failed, so there may be more.';
+  return `${found} ${why}${missed > 0 ? ` ${count(missed, 'more page')} could not be read.` : ''}`;
 }

@@ -30,7 +30,9 @@ export async function researchList(engine: Engine, session: SessionRecord): Prom
   };
   const options = { language, safeSearch, topK, includeDomains, excludeDomains, since, effort, fresh, metadata };
   const template = `{name} (${query.slice(0, 300).replace(/[{}\\]/g, ' ')})`;
-  const siteColumn = source === WEB_SOURCE ? 'website' : undefined;
+  // A site that was found is not one that the user gave, so it may not pass the limits on sites.
+  const siteColumn =
+    source === WEB_SOURCE && includeDomains.length + excludeDomains.length === 0 ? 'website' : undefined;
   const input = { table, template, siteColumn, name: query.slice(0, 255), webhookUrl };
   const draft = await draftBatch(engine, input, { ...defaultOptions, ...options, fieldSpecs });
   const batch = await startBatch(engine, { ...draft, batch: { ...draft.batch, model: session.model } }, `${id}r`);

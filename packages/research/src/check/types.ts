@@ -64,6 +64,9 @@ export function unitOfField(spec: FieldSpec) {
 
 /** A converted number, with no more digits than its source could have. */
 export function inUnitOfField({ type }: FieldSpec, exact: number): number {
+  const rounded = Number(exact.toFixed(1));
+  // Between metric units nothing is lost.
+  if (type === 'number' && Math.abs(rounded - exact) < 1e-9 && rounded !== 0) return rounded;
   return type === 'integer' || exact >= 100 ? Math.round(exact) : Number(exact.toPrecision(4));
 }
 

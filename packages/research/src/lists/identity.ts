@@ -1,43 +1,48 @@
 import type { ListItem } from '@footnote/contract';
 import { webAddressOf } from '@footnote/contract/input';
-import { addressesIn, namesSubject, type SiteLink, siteOf, termsOf, wordsOf } from '@footnote/text';
+import { addressesIn, nameParts, namesSubject, type SiteLink, siteOf, termsOf, wordsOf } from '@footnote/text';
 
-const LEADS_TO_A_SITE = /^(?:(?:visit|go to|view|official|their|the|our) )*(?:web ?site|site|homepage|web|webseite|sitio web)$|^visit$/;
-/** A host with fewer letters of a name than this may have them by chance. */
-const LETTERS_OF_A_NAME = 4;
+const LEADS_TO_A_SITE =
+  /^(?:(?:visit|go to|view|official|their|the|our) )*(?:web ?site|site|homepage|web|webseite|sitio web)$|^visit$/;
 
-/** The name less the words that every item may have: "Ward4 Coworking" is "Ward4" among coworking spaces. */
+/** The name less its legal form and the words that every item may have: among coworking spaces, "Ward4 Coworking" is "Ward4". */
 function ownWords(name: string, description: string): string[] {
-  const common = new Set(termsOf(`${description} inc llc ltd gmbh co`));
-  const words = wordsOf(name);
-  const own = words.filter((word) => termsOf(word).some((term) => !common.has(term)));
+  const common = new Set(termsOf(description));
+  const words = nameParts(name).flat();
+  const own = words.filter((word) => !termsOf(word).some((term) => common.has(term)) && word !== 'the');
   return own.length > 0 ? own : words;
 }
 
-/** Whether two entries are one thing, under two spellings of its name or with one website. */
+/** Whether two entries are one thing. Namesakes have different sites, and a chain's branches different names. */
 export function isSameItem(a: ListItem, b: ListItem, description: string): boolean {
+  if (a.website && b.website && siteOf(a.website) !== siteOf(b.website)) return false;
+  const [short = [], long = []] = [a, b]
+    .map(({ name }) => ownWords(name, description))
+    .sort((x, y) => x.length - y.length);
+  if (short.join('') === long.join('')) return true;
   const [siteA, siteB] = [a, b].map(({ website }) => website?.replace(/^https?:\/\/(?:www\.)?|\/$/g, ''));
-  if (siteA && siteA === siteB) return true;
-  const key = (words: string[]) => words.join('');
-  if (key(wordsOf(a.name)) === key(wordsOf(b.name))) return true;
-  const areApart = a.website && b.website && siteOf(a.website) !== siteOf(b.website);
-  return !areApart && key(ownWords(a.name, description)) === key(ownWords(b.name, description));
+  return siteA !== undefined && siteA === siteB && short.every((word) => long.includes(word));
 }
 
-/** An item's site: a link on its name, a link or address beside it, or the page itself if that is the item's. */
+/** A link that may lead to an item's site. One within the list's own site must say so, as a redirect does. */
+export function mayLeadToItem({ url, text }: SiteLink, pageUrl: string): boolean {
+  return siteOf(url) !== siteOf(pageUrl) || LEADS_TO_A_SITE.test(wordsOf(text).join(' '));
+}
+
+/** An item's site: a link on its name, a link or address in its entry, or a host with just its name. */
 export function websiteOf({ name, source, quote }: ListItem, links: SiteLink[], description: string): string | null {
   const letters = ownWords(name, description).join('');
-  const isItsHost = (url: string) =>
-    letters.length >= LETTERS_OF_A_NAME && siteOf(url).replace(/\.[^.]*$|-/g, '').includes(letters);
-  const isItsName = (text = '') =>
-    namesSubject(text, name) && ownWords(text.replace(/^\W*\d+[.)]? /, ''), description).join('') === letters;
-  const beside = links.filter(({ under = '' }) => namesSubject(under, name));
-  const written = quote.includes('\n- ') ? [] : addressesIn(quote).flatMap((address) => webAddressOf(address) ?? []);
+  const hosts = [letters, wordsOf(name).join(''), ...wordsOf(description).map((word) => letters + word)];
+  const isItsHost = (url: string) => hosts.includes(siteOf(url).split('.')[0]?.replaceAll('-', '') ?? '');
+  const isItsName = (text: string) => ownWords(text.replace(/^\W*\d+[.)] /, ''), description).join('') === letters;
+  const toSites = links.filter(({ text }) => LEADS_TO_A_SITE.test(wordsOf(text).join(' ')) || webAddressOf(text));
   const url =
-    links.find(({ url }) => isItsHost(url))?.url ??
     links.find(({ text }) => isItsName(text))?.url ??
-    beside.find(({ text }) => LEADS_TO_A_SITE.test(wordsOf(text).join(' ')) || webAddressOf(text))?.url ??
-    written.find(isItsHost) ??
+    toSites.find(({ under = [] }) => namesSubject(under[0] ?? '', name))?.url ??
+    toSites.find(({ under = [] }) => isItsName(under[1]?.split(/ [-–—|(]|: /)[0] ?? ''))?.url ??
+    [...links.map((link) => link.url), ...addressesIn(quote).flatMap((address) => webAddressOf(address) ?? [])].find(
+      isItsHost,
+    ) ??
     (isItsHost(source) ? `${new URL(source).origin}/` : null);
   return url && withoutTracking(url);
 }

@@ -4,14 +4,17 @@ import { isTooOld } from '../passages/dates.ts';
 import type { Page, StageFunction } from '../ports.ts';
 import { Setback } from '../setback.ts';
 import { currentIteration, type Draft, draftOf, pagesSoFar, record } from '../stages/draft.ts';
+import { isGone } from '../stages/lastTry.ts';
 import { PageLoader } from '../stages/pageLoader.ts';
-import { asErrors, mayPass, noReadablePage, outageBehind } from '../stages/readingFailure.ts';
+import { asErrors, noReadablePage, outageBehind } from '../stages/readingFailure.ts';
 import { type ListPage, listWorkOf, type Topic } from '../work.ts';
+import { mayLeadToItem } from './identity.ts';
 
 const PAGES_A_STEP = 3;
 /** A directory of a thousand names fits. */
 const PAGE_CHARS = 60_000;
-const NEXT_PAGE = /^\W*(?:next(?: page)?|more results|weiter|nächste(?: seite)?|suivante?|siguiente|successiva)\W*$|^[›»>]$/i;
+const NEXT_PAGE =
+  /^\W*(?:next(?: page)?|more results|weiter|nächste(?: seite)?|suivante?|siguiente|successiva)\W*$|^[›»>]$/i;
 
 /** The scrape stage of a list: the next results are read whole, and wait as passages for the model. */
 export const readListPages: StageFunction = async (session, ports, call) => {
@@ -36,7 +39,7 @@ export const readListPages: StageFunction = async (session, ports, call) => {
 
   const goOn = async () => {
     record(draft, asErrors(misses));
-    if (misses.some(mayPass)) draft.work.obstacle = 'pages_unreadable';
+    if (misses.some((miss) => !isGone(miss))) draft.work.obstacle = 'pages_unreadable';
     draft.work.skipped.push(...urls.filter((url) => !pages.has(url)));
     const iteration = currentIteration(draft);
     iteration.pagesRead = [...iteration.pagesRead, ...[...pages].map(([url, { title }]) => ({ url, title }))];
@@ -58,7 +61,7 @@ async function asListPage(draft: Draft, page: Page, timeSlice: TimeSlice): Promi
   const isHere = (url: string) => siteOf(url) === siteOf(page.url);
   return {
     passages: addPassages(draft, picks),
-    links: links.filter(({ url }) => !isHere(url)),
+    links: links.filter((link) => mayLeadToItem(link, page.url)),
     next: links.find(({ url, text }) => isHere(url) && NEXT_PAGE.test(text))?.url ?? null,
     emptyCalls: 0,
     isFruitful: false,

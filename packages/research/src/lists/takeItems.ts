@@ -139,5 +139,5 @@ async function end(draft: ListDraft): Promise<SessionRecord> {
   Object.assign(work.topics[0] as Topic, { shape: 'list', state: isFull ? 'answered' : 'closed' });
   // The fields are those of the batch that follows.
   const finished = await finish({ ...draft, fieldSpecs: null }, []);
-  return { ...finished, fieldSpecs, list: { ...list, ranOut: !isFull && !work.obstacle } };
+  return { ...finished, fieldSpecs, list: { ...list, ranOut: !isFull && work.obstacle !== 'search_blocked' } };
 }

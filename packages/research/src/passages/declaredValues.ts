@@ -42,6 +42,9 @@ const KINDS = Object.entries(WORDS).map(([kind, [names, beside = '']]) => ({
 }));
 /** These belong to a site's owner, so any of its pages may give them. The others belong to one page. */
 const OF_THE_OWNER: Declarable[] = ['phone', 'email', 'address'];
+/** The line that names who made a site. */
+const CREDIT =
+  /\b(?:(?:site|website|design|designed|built|made|powered|hosted|developed|created) by|webdesign|web design)\b.*/gi;
 const IN_STOCK = /^(?:in stock|limited availability|online only|in store only)\b/;
 const NOT_IN_STOCK = /^(?:out of stock|sold out|discontinued)$/;
 
@@ -92,27 +95,26 @@ function declarations(
   kind: Declarable,
 ): Found[] {
   const isOfOwner = OF_THE_OWNER.includes(kind);
-  const starts = draft.work.site?.starts ?? [];
+  const { site } = draft.work;
+  const starts = site?.starts ?? [];
   const ownPages = [...own].filter(({ url }) => isOfOwner || starts.includes(url));
   const others = subject && own.size === 0 ? pages.filter((page) => !asides.has(page)) : [];
-  // On a page that a search found, the data may be the directory's own, or that of a like-named product.
-  const namesIt = ({ text }: Fact) =>
-    subject !== null &&
-    isNameOf(
-      text
-        .split('; ', 1)
-        .join()
-        .replace(/^[\w ]+: /, ''),
-      subject,
-    );
+  // Elsewhere than on the subject's own site, the data may be the directory's own, or that of a like-named product.
+  const ownsTheSite = site?.parts.every(({ folder }) => folder === '') || !subject;
+  const counts = (page: IndexedPage, { text }: Fact) =>
+    (own.has(page) && (ownsTheSite || !isOfOwner)) ||
+    isNameOf(/^(?:[\w ]+: )?([^;]*)/.exec(text)?.[1] ?? '', subject ?? '');
+  // What one page's data says of the owner, any of the site's pages may contradict.
+  const text = isOfOwner && ownPages.map(({ asRead }) => shownText(asRead)).join('\n');
   const found = [...ownPages, ...others].flatMap((page): Found[] => {
-    const declared = declaredOn(page.asRead, kind, (fact) => own.has(page) || namesIt(fact));
+    const declared = declaredOn(text ? { ...page.asRead, text } : page.asRead, kind, (fact) => counts(page, fact));
     if (!declared) return [];
     const { value, fact, isShown } = declared;
-    return [{ page, isShown, isQuote: (text) => text === fact.text, value: typed(spec, kind, value, page) }];
+    return [{ page, isShown, isQuote: (sentence) => sentence === fact.text, value: typed(spec, kind, value, page) }];
   });
+  if (isOfOwner && own.size > 0 && !site?.hasFollowed) return found.filter(({ isShown }) => isShown);
   const hasData = ownPages.some(({ facts }) => facts?.some(({ values }) => values?.[kind]));
-  return hasData || found.length > 0 || !draft.work.site?.hasFollowed ? found : linked(ownPages, spec, kind);
+  return hasData || found.length > 0 ? found : linked(ownPages, spec, kind);
 }
 
 /** The same name, give or take a word such as a brand or "Ltd". */
@@ -127,7 +129,9 @@ function linked(pages: IndexedPage[], spec: FieldSpec, kind: Declarable): Found[
   const targets = pages.flatMap(({ links = [] }) => links.filter(({ href }) => href.startsWith(scheme)));
   const isLinked = (value: string) =>
     targets.some(({ href }) => isSame(kind, href.slice(scheme.length).split('?')[0] ?? '', value));
-  const shown = pages.flatMap((page) => valuesIn(shownText(page.asRead)).map((value) => ({ page, value })));
+  const shown = pages.flatMap((page) =>
+    valuesIn(shownText(page.asRead).replace(CREDIT, '')).map((value) => ({ page, value })),
+  );
   if (!shown.some(({ value }) => isLinked(value))) return [];
   return shown.map(({ page, value }) => ({
     page,

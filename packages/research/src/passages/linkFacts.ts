@@ -29,7 +29,9 @@ function linksFor(spec: FieldSpec, page: Page, subject: string | null): Fact[] {
     termsOf(text).some((term) => OF_A_WEBSITE.has(term)) || (subject !== null && namesSubject(text, subject));
   const elsewhere = links.filter(({ url, text }) => siteOf(url) !== siteOf(page.url) && isWebsite(text));
   return [
-    ...elsewhere.map(({ url, text, under }) => fact(`Website link "${[under, text].filter(Boolean).join(', ')}"`, url)),
+    ...elsewhere.map(({ url, text, under }) =>
+      fact(`Website link "${[...(under ?? []), text].filter(Boolean).join(', ')}"`, url),
+    ),
     fact('The website that this page is on', `${new URL(page.url).origin}/`),
   ];
 }

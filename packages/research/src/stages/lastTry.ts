@@ -7,6 +7,10 @@ import { type Miss, mayPass } from './readingFailure.ts';
 /** A page that is gone hides nothing. */
 const GONE = /^(http_(404|410)|invalid_url|blocked_address)$/;
 
+export function isGone({ failure }: Miss): boolean {
+  return GONE.test(failure.code);
+}
+
 /**
  * Sends a session that is about to end unanswered back for the pages that it missed, or gives null if there are none.
  * "Not found" would be untrue while they might have the answer.

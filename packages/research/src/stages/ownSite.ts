@@ -1,4 +1,5 @@
 import { Failure } from '@footnote/contract';
+import { webAddressOf } from '@footnote/contract/input';
 import { TimeSlice } from '@footnote/text';
 import { quotesFor } from '../answers/quotes.ts';
 import { isTooOld } from '../passages/dates.ts';
@@ -10,9 +11,11 @@ import { openTopics } from '../work.ts';
 import { type Draft, draftOf, missingFields, pagesSoFar, record } from './draft.ts';
 import { noteMissed } from './lastTry.ts';
 import { PageLoader } from './pageLoader.ts';
-import { asErrors, type Miss, mayPass, outageBehind } from './readingFailure.ts';
+import { asErrors, type Miss, outageBehind } from './readingFailure.ts';
 import { LINKS, SiteVisit } from './siteVisit.ts';
 import { startAddresses } from './startPages.ts';
+
+const HAS_NOTHING = /^(?:parked_domain|too_old|no_text)$/;
 
 /** Whether the session's next scrape step reads the sites that it was given. */
 export function isSiteDue(session: SessionRecord): boolean {
@@ -38,13 +41,19 @@ export const siteStage: StageFunction = async (session, ports, call) => {
   const isFilled = draft.fieldSpecs !== null && missingFields(draft).length === 0;
   const outage = isFilled ? null : await outageBehind(misses, ports, call, !reading);
   const hasOtherPages = pagesSoFar(draft).length > 0;
-  if (!reading && !draft.search && !hasOtherPages) throw outage ?? unreadable(misses);
+  const canSearch =
+    draft.search && !(draft.subject && /^https?:|\//.test(draft.subject) && webAddressOf(draft.subject));
+  if (!reading && !canSearch && !hasOtherPages) throw outage ?? unreadable(misses);
 
   const goOn = async (): Promise<SessionRecord> => {
     const topics = openTopics(draft.work);
     record(draft, asErrors(misses));
-    // A blank that a passing fault caused must not read as "not found".
-    for (const topic of topics) noteMissed(topic, misses.filter(mayPass));
+    // A blank that a fault caused must not read as "not found".
+    for (const topic of topics)
+      noteMissed(
+        topic,
+        misses.filter(({ failure }) => !HAS_NOTHING.test(failure.code)),
+      );
     if (!reading) return { ...draft, stage: hasOtherPages ? 'scrape' : 'search' };
     for (const topic of topics) await offerPassages(draft, topic, reading, ports, call);
     // With no model there is no second round, so a question that these pages say nothing on is searched for now.

@@ -1,15 +1,23 @@
 import { fieldWords } from '@footnote/contract';
 import { webAddressOf } from '@footnote/contract/input';
-import { nameOfPage, namesSubject, promisingLinks, shownText, type TimeSlice } from '@footnote/text';
+import {
+  nameOfPage,
+  namesSubject,
+  partAround,
+  promisingLinks,
+  shownText,
+  siteOf,
+  type TimeSlice,
+} from '@footnote/text';
 import { takeDeclared } from '../passages/declaredValues.ts';
 import { weighPages } from '../passages/weighPages.ts';
 import type { Page } from '../ports.ts';
-import { openTopics, type SiteWork } from '../work.ts';
+import { isOwnPage, openTopics, type SiteWork } from '../work.ts';
 import { currentIteration, type Draft, missingFields, pagesSoFar } from './draft.ts';
 import { firstQuery } from './firstQuery.ts';
 import type { PageLoader } from './pageLoader.ts';
-import { type Miss, mayPass } from './readingFailure.ts';
-import { readStartPage, startAddresses } from './startPages.ts';
+import type { Miss } from './readingFailure.ts';
+import { isAllowed, readStartPage, type StartPage, startAddresses } from './startPages.ts';
 
 /** Links that are followed, besides the pages that were given. */
 export const LINKS = { atOnce: 4, inAll: 6 };
@@ -26,7 +34,7 @@ export class SiteVisit {
     private readonly loader: PageLoader,
     private readonly timeSlice: TimeSlice,
   ) {
-    draft.work.site ??= { starts: [], pages: [], tried: [], next: [], hasFollowed: false, isDue: false };
+    draft.work.site ??= { starts: [], parts: [], others: [], tried: [], next: [], hasFollowed: false, isDue: false };
     this.#site = Object.assign(draft.work.site, { isDue: false });
   }
 
@@ -43,7 +51,7 @@ export class SiteVisit {
     const isProduct = this.#own().some(({ facts }) =>
       facts?.some(({ text, where }) => where === 'price box' || text.startsWith('Product')),
     );
-    const waits = isFirst && isProduct && draft.maxIterations > 1 && draft.effort !== 'low';
+    const waits = isFirst && isProduct && draft.model !== null && draft.maxIterations > 1 && draft.effort !== 'low';
     const isFilled = takeDeclared(draft, reading);
     if (!isFilled && !waits) {
       await this.#follow(this.#links().slice(0, Math.min(LINKS.atOnce, LINKS.inAll - this.#site.tried.length)));
@@ -60,23 +68,29 @@ export class SiteVisit {
 
   async #readStarts(): Promise<void> {
     const { draft } = this;
-    for (const start of await Promise.all(startAddresses(draft).map((typed) => readStartPage(typed, this.loader)))) {
-      if ('failure' in start) {
-        this.misses.push(start);
-        // It is still the row's own if a later try brings it.
-        if (mayPass(start)) this.#site.pages.push(start.url);
-      } else {
+    const starts = await Promise.all(startAddresses(draft).map((typed) => readStartPage(typed, this.loader)));
+    const [first] = starts;
+    if (first && draft.subject && webAddressOf(draft.subject)) this.#name(first);
+    for (const start of starts) {
+      if ('failure' in start) this.misses.push(start);
+      else {
         this.#pages.set(start.url, start.page);
         this.#site.starts.push(start.page.url);
-        this.#site.pages.push(start.page.url);
       }
+      // The other pages of a site that failed are still its own, unless it has no owner.
+      if ('failure' in start && start.failure.code === 'parked_domain') continue;
+      this.#site.parts.push(partAround(start.url, 'page' in start ? start.page.url : start.url, draft.subject));
     }
-    const address = draft.subject && webAddressOf(draft.subject);
-    if (!address) return;
-    // An address is no name to search by, or to put to a model.
-    const [page] = this.#own();
-    draft.subject = page ? nameOfPage(page, page.url) : new URL(address).hostname.replace(/^www\./, '');
-    const query = firstQuery({ ...draft, query: draft.query.replace(draft.urls[0] ?? address, draft.subject) });
+  }
+
+  /** An address is no name to search by, or to put to a model. A host names only what its first page is about. */
+  #name(start: StartPage): void {
+    const { draft } = this;
+    const { pathname, hostname } = new URL(start.url);
+    if ('failure' in start && pathname !== '/') return;
+    const name = 'page' in start ? nameOfPage(start.page, start.page.url) : hostname.replace(/^www\./, '');
+    const query = firstQuery({ ...draft, subject: name, query: draft.query.replace(draft.subject ?? '', name) });
+    draft.subject = name;
     for (const topic of openTopics(draft.work)) if (topic.queries.length > 0 && !draft.report) topic.queries = [query];
   }
 
@@ -92,26 +106,22 @@ export class SiteVisit {
     this.#site.tried.push(...links);
     this.#site.hasFollowed = true;
     for (const [url, page] of await this.#load(links)) {
-      if (this.#belongs(page)) this.#site.pages.push(page.url);
-      else this.#pages.delete(url);
+      if (!this.#belongs(page)) this.#pages.delete(url);
+      else if (!isOwnPage(this.draft.work, page.url)) this.#site.others.push(page.url);
     }
   }
 
-  /** A profile on a directory or a social network links to that site's own "About" and "Contact". */
+  /** A profile links to its platform's own "About" and "Contact", and any link may be redirected to another site. */
   #belongs(page: Page): boolean {
-    const { subject, row } = this.draft;
-    const isTypedName = Object.values(row?.cells ?? {}).some((cell) => String(cell).trim() === subject);
-    const isInside = this.#site.starts.some(
-      (start) => new URL(start).pathname === '/' || page.url.startsWith(start.replace(/(?<=\/)[^/]*\.\w+$/, '')),
-    );
-    return (
-      isInside || !subject || !isTypedName || namesSubject(`${page.title}\n${shownText(page)}\n${page.url}`, subject)
-    );
+    const { subject, work } = this.draft;
+    if (!isAllowed(this.draft, page.url)) return false;
+    if (isOwnPage(work, page.url)) return true;
+    if (!subject) return this.#site.parts.some(({ site }) => site === siteOf(page.url));
+    return namesSubject(`${page.title}\n${shownText(page)}`, subject);
   }
 
   #own(): Page[] {
-    const pages = [...this.#pages.values()];
-    return this.#site.pages.flatMap((url) => pages.find((page) => page.url === url) ?? []);
+    return [...this.#pages.values()].filter(({ url }) => isOwnPage(this.draft.work, url));
   }
 
   #links(): string[] {
@@ -119,7 +129,9 @@ export class SiteVisit {
     const wanted = draft.fieldSpecs
       ? missingFields(draft).map((spec) => `${fieldWords(spec)} ${/phone|email/.test(spec.type) ? spec.type : ''}`)
       : openTopics(draft.work).map(({ question }) => question.replace(draft.subject ?? '', ''));
-    return promisingLinks(wanted, this.#own()).filter((url) => !this.#site.tried.includes(url));
+    return promisingLinks(wanted, this.#own()).filter(
+      (url) => !this.#site.tried.includes(url) && isAllowed(draft, url),
+    );
   }
 
   async #weigh() {

@@ -1,3 +1,4 @@
+import { domainToASCII } from 'node:url';
 import { Failure } from '@footnote/contract';
 import { urlsIn, webAddressOf } from '@footnote/contract/input';
 import { isParked, siteOf } from '@footnote/text';
@@ -12,15 +13,20 @@ const NOT_REACHED =
   /^(?:tls_failed|connection_(?:refused|lost)|host_not_found|network_error|proxy_refused|bad_response)$/;
 
 /** The addresses that a session starts from, as they were typed. */
-export function startAddresses({ urls = [], query, source, includeDomains, excludeDomains }: SessionRecord): string[] {
+export function startAddresses(session: SessionRecord): string[] {
+  const { urls, query, source } = session;
   if (source !== WEB_SOURCE) return [];
-  const isOn = (url: string) => (domain: string) => `.${new URL(url).hostname}`.endsWith(`.${domain.toLowerCase()}`);
-  const named = urlsIn(query)
-    .filter((url) => !urls.some((given) => webAddressOf(given) === url))
-    .filter(
-      (url) => !excludeDomains.some(isOn(url)) && (includeDomains.length === 0 || includeDomains.some(isOn(url))),
-    );
+  const named = urlsIn(query).filter(
+    (url) => isAllowed(session, url) && !urls.some((given) => webAddressOf(given) === url),
+  );
   return [...new Set([...urls, ...named.slice(0, MOST_IN_A_QUESTION)])];
+}
+
+/** Whether the session's limits on sites let it use a page that it was not given. */
+export function isAllowed({ includeDomains, excludeDomains }: SessionRecord, url: string): boolean {
+  const isOn = (domain: string) =>
+    `.${URL.parse(url)?.hostname}`.endsWith(`.${domainToASCII(domain.replace(/^www\./i, ''))}`);
+  return !excludeDomains.some(isOn) && (includeDomains.length === 0 || includeDomains.some(isOn));
 }
 
 export type StartPage = { url: string; page: Page } | Miss;
@@ -39,7 +45,7 @@ export async function readStartPage(typed: string, loader: PageLoader): Promise<
   }
   const tooOld = new Failure('permanent', 'too_old', 'The page is older than the date that was asked for.');
   const telling = misses.find(({ failure }) => !NOT_REACHED.test(failure.code));
-  return telling ?? misses[0] ?? { url: typed, failure: tooOld };
+  return telling ?? misses[0] ?? { url: webAddressOf(typed) ?? typed, failure: tooOld };
 }
 
 function spellingsOf(typed: string): string[] {

@@ -1,5 +1,5 @@
 import type { Link } from '@footnote/text';
-import { collapseSpace, headingLevel, shortText } from './elements.ts';
+import { ancestors, collapseSpace, headingLevel, shortText } from './elements.ts';
 import type { Element, HtmlTree } from './tree.ts';
 
 const maxTextChars = 80;
@@ -39,8 +39,10 @@ export function readLinks({ elements }: HtmlTree): Link[] {
   return all
     .filter((link) => kept.has(link))
     .map(([href, { anchor, entry, host }]) => {
-      const under = isOwn(host) ? '' : nameOf(entry);
-      return { href: base ? resolved(href, base) : href, text: textOf(anchor), ...(under && { under }) };
+      const text = textOf(anchor);
+      const under =
+        isOwn(host) && !/web ?site/i.test(text) ? [] : [openingAround(anchor), nameOf(entry)].filter(Boolean);
+      return { href: base ? resolved(href, base) : href, text, ...(under.length > 0 && { under }) };
     });
 }
 
@@ -48,6 +50,13 @@ function textOf(anchor: Element | undefined): string {
   if (!anchor) return '';
   const { title = '', 'aria-label': label = title } = anchor.attributes;
   return shortText(anchor, maxTextChars) || collapseSpace(label.slice(0, maxTextChars));
+}
+
+function openingAround(anchor: Element): string {
+  const line = ancestors(anchor, 4).find(({ tag }) => tag === 'li' || tag === 'p');
+  const first = line?.children.find((child) => typeof child !== 'string' || child.trim() !== '');
+  if (!first || first === anchor) return '';
+  return typeof first === 'string' ? collapseSpace(first.slice(0, 200)).slice(0, 40) : shortText(first, maxTextChars);
 }
 
 function nameOf(entry: Element | undefined): string {

@@ -1,5 +1,6 @@
 import { getDomain } from 'tldts';
 import type { Document } from '../document.ts';
+import { nameParts } from '../passages/subject.ts';
 
 const PARKED = new RegExp(
   [
@@ -26,6 +27,30 @@ export function isParked({ title, text }: Document): boolean {
 /** What two addresses of one site share: `acme.co.uk` of shop.acme.co.uk, but all of acme.github.io. */
 export function siteOf(url: string): string {
   return getDomain(url, { allowPrivateDomains: true }) ?? URL.parse(url)?.host ?? url;
+}
+
+/** The part of the web that belongs to a page's owner: a site, and the folder in it. */
+export interface SitePart {
+  site: string;
+  folder: string;
+}
+
+/**
+ * All of a site, if its first page was asked for or its host has the owner's name. Otherwise the page may be a profile
+ * on another's site, and only what lies under it is its own.
+ */
+export function partAround(asked: string, found: string, name: string | null): SitePart {
+  const site = siteOf(found);
+  const [first = '', second = ''] = nameParts(name ?? '').flat();
+  const host = site.replace(/\.[^.]*$|-/g, '');
+  const hasTheName = first.length >= 3 && (host === first || host.startsWith(first + second));
+  const isWhole = hasTheName || (new URL(asked).pathname === '/' && siteOf(asked) === site);
+  const folder = new URL(found).pathname.replace(/\/(?:[^/]*\.\w{3,5}|home|index)?$/i, '');
+  return { site, folder: isWhole ? '' : folder };
+}
+
+export function isInPart(url: string, { site, folder }: SitePart): boolean {
+  return siteOf(url) === site && `${URL.parse(url)?.pathname}/`.startsWith(`${folder}/`);
 }
 
 /** What a page stands for: a site's first page for its owner, and any other for the thing in its title. */

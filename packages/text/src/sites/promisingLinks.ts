@@ -46,7 +46,7 @@ const LINKS_FOR_EACH = 2;
 export interface SiteLink {
   url: string;
   text: string;
-  under?: string;
+  under?: string[];
 }
 
 /** A page's links to web pages, as whole URLs. */

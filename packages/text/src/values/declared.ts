@@ -1,6 +1,7 @@
 import type { DeclaredValue, Fact, Page } from '../document.ts';
 import { fold, shareFound, wordsOf } from '../language/terms.ts';
 import { emailsIn } from './addresses.ts';
+import { isoDateOf } from './dates.ts';
 import { isSamePhone, phonesIn } from './phones.ts';
 import { figuresIn, quantitiesIn } from './quantities.ts';
 
@@ -14,7 +15,15 @@ export interface Declaration {
 }
 
 const HAS_PRICE = /\p{Sc} ?\d|\d ?\p{Sc}|\bprice: |\b(?:USD|EUR|GBP|CHF) ?\d|\d ?(?:USD|EUR|GBP|CHF)\b/iu;
-const OLD_PRICE = /\(old price: [^)]*\)|old price: [^;]*|\b(?:was|rrp|uvp|msrp|list price|regular price|statt)\b\D{0,6}[\d.,]+/gi;
+/** The words before a price that no longer holds. */
+export const FORMER_PRICE =
+  /\b(?:was|rrp|uvp|msrp|compare at|originally|previously|before|(?:list|regular|original|normal) price|statt|vorher|antes)\b/i;
+const OLD_PRICE = new RegExp(
+  String.raw`\(old price: [^)]*\)|old price: [^;]*|${FORMER_PRICE.source}\D{0,6}[\d.,]+`,
+  'gi',
+);
+const CURRENCY_CODE = /\b[A-Z]{3}(?= ?\p{Sc}?\d)|(?<=\d ?)[A-Z]{3}\b/gu;
+const CURRENCIES = new Set(Intl.supportedValuesOf('currency'));
 const SOLD_OUT =
   /out of stock|sold out|no longer available|currently unavailable|discontinued|ausverkauft|rupture de stock|agotado|esaurito/i;
 const IN_STOCK = /\bin stock\b|auf lager|\ben stock\b|op voorraad|в наличии/i;
@@ -22,6 +31,7 @@ const STREET =
   /\b\d{1,5}[a-z]?,? (?:\p{Lu}[\p{L}.]* ){1,3}(?:St|Street|Ave|Avenue|Rd|Road|Blvd|Drive|Way|Lane)\b|^Address: /mu;
 /** A page says what it is about within this much of its text. */
 const OPENING_CHARS = 2_000;
+const DAY_MS = 86_400_000;
 
 /**
  * The value that a page's data states, unless the page shows its visitors another. `isOnSubject` leaves out data about
@@ -39,7 +49,14 @@ export function declaredOn(page: Page, kind: Declarable, isOnSubject: (fact: Fac
   if (fact === box && data.some(({ text }) => /; prices?: /.test(text))) return null;
   const value = kind === 'price' ? amountOf(stated, fact) : stated;
   if (value === null) return null;
-  const isShown = agreesWithPage(kind, value, page, box?.text.replace(/^[^;]*/, '') ?? page.text.slice(0, OPENING_CHARS));
+  const boxed = kind === 'price' && box?.values?.price;
+  if (boxed && !figuresIn(boxed).includes(Number(value))) return null;
+  const isShown = agreesWithPage(
+    kind,
+    value,
+    page,
+    box?.text.replace(/^[^;]*/, '') ?? page.text.slice(0, OPENING_CHARS),
+  );
   return isShown === false ? null : { value, fact, isShown: isShown === true && fact !== box };
 }
 
@@ -50,7 +67,8 @@ export function shownText({ text, facts = [] }: Page): string {
 
 /** Shops keep several numbers for a product. The one that customers see goes first. */
 function skuOf(box: Fact | undefined, data: Fact[], page: Page): Declaration | null {
-  const fact = [box, ...data].find((each) => each?.values?.sku) ?? data.find(({ values }) => values?.productId);
+  const fact =
+    [box, ...data].find((each) => each?.values?.sku) ?? [box, ...data].find((each) => each?.values?.productId);
   const value = fact?.values?.sku ?? fact?.values?.productId;
   if (!fact || !value) return null;
   const isInBoth = data.some(({ values }) => values?.sku === value) && shownText(page).includes(value);
@@ -87,6 +105,8 @@ function agreesWithPage(kind: Declarable, value: string | number, page: Page, ne
         currency: text,
         currencyDisplay: 'narrowSymbol',
       });
+      const codes = (near.match(CURRENCY_CODE) ?? []).filter((code) => CURRENCIES.has(code));
+      if (codes.length > 0) return codes.includes(text);
       return anyOf(near.match(/[$€£]/g) ?? [], (sign) => format.format(1).includes(sign));
     }
     case 'availability': {
@@ -111,6 +131,16 @@ function agreesWithPage(kind: Declarable, value: string | number, page: Page, ne
       );
       const opening = /^(?:Written )?[Bb]y:? \p{Lu}.{3,80}/mu.exec(near) ?? [];
       return anyOf([...bylines.map((byline) => byline.text), ...opening], hasItsWords);
+    }
+    case 'published': {
+      const bylines = (page.facts ?? []).filter(({ where }) => where === 'byline').map((byline) => byline.text);
+      const labelled = [near, ...bylines].join('\n').match(/\b(?:published|posted)\b:? (?:on )?.{6,24}/gi) ?? [];
+      // The two may be a time zone apart.
+      const isThatDay = (day: string) => Math.abs(Date.parse(day) - Date.parse(text)) <= DAY_MS;
+      return anyOf(
+        labelled.flatMap((line) => isoDateOf(line) ?? []).filter((day) => day.length === text.length),
+        isThatDay,
+      );
     }
     case 'brand':
       return anyOf(/\bBrand ?[:|] ?.{2,40}/.exec(near) ?? [], hasItsWords);

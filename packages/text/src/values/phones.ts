@@ -1,4 +1,4 @@
-import { isSupportedCountry, parsePhoneNumberFromString } from 'libphonenumber-js/min';
+import { getCountryCallingCode, isSupportedCountry, parsePhoneNumberFromString } from 'libphonenumber-js/min';
 import { plainDigits } from './numberWords.ts';
 
 const PHONE = /(?<![\w/.,+-])(?:\(?\+ ?|\()?\d[\d ().\u2010-\u2013/-]{4,22}\d(?![\w/])/g;
@@ -38,9 +38,12 @@ export function normalPhone(text: string, pageUrl = ''): string | null {
   if (!written || more.length > 0) return null;
   const ending = /\.([a-z]{2})$/.exec(URL.parse(pageUrl)?.hostname ?? '')?.[1]?.toUpperCase();
   const ofSite = ending === 'UK' ? 'GB' : ending && !WORLDWIDE.test(ending) ? ending : '';
-  const country = ofSite || (NORTH_AMERICAN.test(written) ? 'US' : '');
-  const number = parsePhoneNumberFromString(written, isSupportedCountry(country) ? country : undefined);
-  const isSure = number?.isValid() || (number?.isPossible() && (written.includes('+') || country === 'US'));
+  const country = isSupportedCountry(ofSite) ? ofSite : undefined;
+  const looksAmerican = NORTH_AMERICAN.test(written);
+  // The punctuation and the domain may tell different countries.
+  if (looksAmerican && country && getCountryCallingCode(country) !== '1') return written;
+  const number = parsePhoneNumberFromString(written, looksAmerican ? 'US' : country);
+  const isSure = number?.isValid() || (number?.isPossible() && (written.includes('+') || looksAmerican));
   if (!number || !isSure) return written;
   const extension = /\b(?:ext\.?|extension|x) ?(\d{1,6})\b/i.exec(text)?.[1];
   return extension ? `${number.number} ext. ${extension}` : number.number;

@@ -1,4 +1,4 @@
-import type { Fact } from '@footnote/text';
+import { type Fact, FORMER_PRICE, quantitiesIn } from '@footnote/text';
 import { type Block, isLink } from '../blocks.ts';
 import { ancestors, namesOf } from '../elements.ts';
 import { currencySign, price } from '../figures.ts';
@@ -45,7 +45,16 @@ export function readPriceBox(
   const declared = current
     .slice(0, 5)
     .find(({ text }) => declaredPrice && digitsOf(text).includes(digitsOf(declaredPrice)));
-  const main = declared ?? labelled ?? current.slice(0, 3).find((block) => isNamed(block, /price/i, 2)) ?? current[0];
+  // Data may lag behind a sale, whose old price is struck out by a style sheet that is not read.
+  const cheaper = current.find(
+    (block) =>
+      declared &&
+      Math.abs(near.indexOf(block) - near.indexOf(declared)) === 1 &&
+      plainPrice(block.text, priceLabel.test(block.text) || /^(?:sale|now):/i.test(block.text))?.price &&
+      isALittleLess(block.text, declared.text),
+  );
+  const main =
+    cheaper ?? declared ?? labelled ?? current.slice(0, 3).find((block) => isNamed(block, /price/i, 2)) ?? current[0];
   // Plans and listings have many prices, and none of them is the price of the page's subject.
   const isOneOfMany = buttons.length > 2 || (buttons.length === 0 && current.length > 2);
   const looksLikeProduct =
@@ -76,7 +85,9 @@ export function readPriceBox(
   if (distinct.length === 0) return [];
   const values = {
     // A line with a percentage is the saving, and no rival price.
-    ...(main && (!other || other.text.includes('%')) && plainPrice(main.text, main === labelled)),
+    ...(main &&
+      (!other || other.text.includes('%')) &&
+      plainPrice(main.text, main === labelled || (main === cheaper && main.text.includes(':')))),
     ...(code && plainCode(code.text)),
   };
   return [{ where: 'price box', text: [name, ...distinct].filter(Boolean).join('; '), values }];
@@ -93,7 +104,8 @@ function plainPrice(text: string, isLabelled: boolean): Fact['values'] {
 function plainCode(text: string): Fact['values'] {
   const [, label = '', code] = /^(.*?)[\s:#|]*(?<![\p{L}\d])([A-Za-z]{0,8}[-_]?\d[\w./-]{2,30})$/u.exec(text) ?? [];
   const isOwn = /(?:^|[\s:#|.])$/.test(text.slice(0, -(code?.length ?? 0))) && !/[:#|].*\p{L}/u.test(label);
-  return code && isOwn && !makersCode.test(label) ? { sku: code } : {};
+  if (!code || !isOwn || makersCode.test(label)) return {};
+  return /asin/i.test(label) ? { productId: code } : { sku: code };
 }
 
 /** Short lines, each with its label. */
@@ -120,7 +132,13 @@ function isPrice(block: Block): boolean {
 
 const digitsOf = (text: string) => text.replace(/[.,]0+\b/g, '').replace(/\D/g, '');
 
+function isALittleLess(a: string, b: string): boolean {
+  const share = (quantitiesIn(a)[0]?.[0]?.value ?? 0) / (quantitiesIn(b)[0]?.[0]?.value ?? 0);
+  return share < 1 && share > 0.25;
+}
+
 function isOnlyOld(text: string): boolean {
+  if (text.search(FORMER_PRICE) === 0 && quantitiesIn(text).length === 1) return true;
   const rest = text.replace(/\(old price: [^)]*\)|\d+ ?%/g, '');
   return !/\d/.test(rest);
 }
