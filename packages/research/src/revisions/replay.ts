@@ -2,7 +2,6 @@
 // would be shown something new. Its cache cannot do this job: prompts hold the date, and entries expire.
 import type { BlankReason, Citation } from '@footnote/contract';
 import { oneLine } from '@footnote/contract/render';
-import { siteOf } from '@footnote/text';
 import type { SessionRecord } from '../records.ts';
 import { beginIteration, draftOf, pagesSoFar, searchedSoFar } from '../stages/draft.ts';
 import { showPassages } from '../stages/readTopic.ts';
@@ -90,8 +89,6 @@ export function nextRound(session: SessionRecord, earlier: SessionRecord, replay
   draft.work.claims.push(...foundWithin(earlier, done));
   if (next >= 0) return { session: { ...draft, stage: 'search' } as const, replayed: next + 1 };
   draft.work.knownPages = untried;
-  const { site } = draft.work;
-  site?.pages.push(...untried.filter((url) => site.starts.some((start) => siteOf(start) === siteOf(url))));
   beginIteration(draft);
   return { session: { ...draft, stage: 'scrape' } as const, replayed: earlier.iterations.length + 1 };
 }
