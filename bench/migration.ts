@@ -39,7 +39,8 @@ for await (const { name, open, ...place } of emptyStores(values.store)) {
       for (let upTo = await upgradedUpTo(env); upTo !== null && (until === null || upTo < until); await sleep(50)) {
         const row = rowId(batchIds[times.length % BATCHES] ?? '', Math.floor(Math.random() * rows));
         times.push((await timed(() => server.client.sessions.get(row))).ms);
-        upTo = await upgradedUpTo(env);
+        // Asking takes a connection of its own, which would slow what is measured.
+        if (times.length % 20 === 0) upTo = await upgradedUpTo(env);
       }
     });
     const part = until === null ? 'the rest' : 'the first half, then killed';
