@@ -2,6 +2,7 @@
 export const links = {
   ask: '/#/',
   newBatch: '/#/batches/new',
+  newList: '/#/lists/new',
   history: '/#/history',
   batchHistory: '/#/history/batches',
   status: '/#/status',

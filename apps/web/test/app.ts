@@ -44,6 +44,7 @@ export function useApp({ corpus = undefined, env = {}, args = [] } = {}) {
       for (const name of Object.keys(controls)) delete controls[name];
     }
     delete app.testbed.model.reply;
+    delete app.testbed.model.check;
     expect(faults).toEqual([]);
   });
 

@@ -200,6 +200,48 @@ test('a column of addresses is offered as each row’s site, and ready-made fiel
   expect(testbed.stats.searches).toBe(0);
 });
 
+test('a list is found from a description, and goes on as a batch', async () => {
+  const { page, testbed } = app;
+  const makers = [0, 5, 10].map((index) => company(index).name);
+  testbed.model.check = () => true;
+  testbed.model.reply = ({ prompt, schema }) => {
+    if (!schema?.properties.fields?.properties.name) return undefined;
+    const name = [...prompt.matchAll(/^\[(\d+)\] (\w+ Looms) .*makes/gm)].map(([, number, value]) => ({
+      value,
+      passages: [Number(number)],
+    }));
+    return { fields: { name } };
+  };
+  await app.open('/#/batches/new');
+  await page.getByRole('link', { name: 'Find a list' }).click();
+  await page.getByLabel('Description').fill('makers of weaving frames');
+  await page.getByLabel('The number of rows').fill('many');
+  await button(page, 'Find the list').click();
+  expect(await page.getByRole('alert').textContent()).toBe('The number of rows must be a whole number from 1 to 500.');
+  await page.getByLabel('The number of rows').fill('5');
+  await page.reload();
+  await page.getByLabel('Description').press('Enter');
+  await page.getByText('The search ran out of sources.').waitFor();
+  const marks = await page.getByRole('list', { name: 'The list' }).locator('mark').allTextContents();
+  expect(new Set(marks)).toEqual(new Set(makers));
+  await expectAccessible(page);
+
+  await page.getByRole('link', { name: 'Research these' }).click();
+  await page.getByText(`${makers[0]} (makers of weaving frames)`).waitFor();
+  await page.reload();
+  await button(page, 'Start 3 rows').waitFor();
+
+  await page.goBack();
+  await page.getByRole('link', { name: 'Edit and find again' }).click();
+  await button(page, 'Add a field').click();
+  await page.keyboard.type('town');
+  await button(page, 'Find the list').click();
+  await page.getByRole('link', { name: 'Open the sheet of fields' }).click();
+  await cell(makers[0]).waitFor();
+  await reaches(page, 'Completed');
+  expect(await shownBatch()).toMatchObject({ total: 3, options: { fieldSpecs: [{ name: 'town' }] } });
+});
+
 test('the site column tells its header from a title', async () => {
   const file = new Blob(['Suppliers\n\nwebsite\napex.example\narle.example\n']);
   const preview = await app.client.batches.preview({ file, filename: 'a.csv', siteColumn: 'website', fields: 'town' });

@@ -20,7 +20,7 @@ export function AskPage() {
         <p class="hero-note">
           <sup aria-hidden="true">1</sup> Each statement points at a quote, copied word for word from{' '}
           {source === 'web' ? 'its source' : `a file in the folder “${placeOf(source)}”`}. Many questions?{' '}
-          <a href={links.newBatch}>Bring a spreadsheet</a>.
+          <a href={links.newBatch}>Bring a spreadsheet</a>, or <a href={links.newList}>find a list</a>.
         </p>
       </div>
       {from ? <AskAgainForm key={from} id={from} /> : <AskForm />}

@@ -9,11 +9,20 @@ interface OptionsEditorProps {
   /** More to say beside the folded title, such as `2 fields`. */
   note?: string | false;
   startsOpen?: boolean | undefined;
+  /** A list always searches, and has no start pages and no report. */
+  isForList?: boolean;
   children?: ComponentChildren;
 }
 
 /** Folded, it still says which options are set, and which are wrong. */
-export function OptionsEditor({ options, onChange, note, startsOpen = false, children }: OptionsEditorProps) {
+export function OptionsEditor({
+  options,
+  onChange,
+  note,
+  startsOpen = false,
+  isForList,
+  children,
+}: OptionsEditorProps) {
   const id = useId();
   const [open, setOpen] = useState(startsOpen);
   const faults = optionFaults(options);
@@ -66,12 +75,12 @@ export function OptionsEditor({ options, onChange, note, startsOpen = false, chi
       </summary>
       <div class="card stack">
         <div class="option-grid">
-          {entry('urls', 'example.org/about', 'whole')}
+          {!isForList && entry('urls', 'example.org/about', 'whole')}
           {entry('includeDomains', 'example.org, example.com')}
           {entry('excludeDomains', 'example.net')}
           {entry('since', '30d, or 2024-03-01')}
           {entry('language', 'The question’s own')}
-          {entry('maxIterations', '3 at most')}
+          {entry('maxIterations', isForList ? '5 at most' : '3 at most')}
           <label class="field">
             {labels.effort}
             <select
@@ -86,8 +95,8 @@ export function OptionsEditor({ options, onChange, note, startsOpen = false, chi
             </select>
           </label>
           <div class="ticks whole">
-            {tick('search', 'Search the web')}
-            {tick('report', 'Write a report')}
+            {!isForList && tick('search', 'Search the web')}
+            {!isForList && tick('report', 'Write a report')}
             {tick('fresh', 'Skip the caches')}
           </div>
           {!options.search && (

@@ -1,5 +1,4 @@
 import type { Batch, BatchChanges, Change } from '@footnote/client';
-import { splitAtValues } from '@footnote/contract/render';
 import { useCallback } from 'preact/hooks';
 import { client } from '../api.ts';
 import { count, number } from '../format.ts';
@@ -7,8 +6,7 @@ import { type Task, useTask } from '../hooks/useTask.ts';
 import { links } from '../links.ts';
 import { setParams, useParams, withParams } from '../state/address.ts';
 import { Empty, ErrorNotice, Pending } from '../ui/Notice.tsx';
-import { OpenSource } from '../ui/Quote.tsx';
-import { placeOf } from '../ui/Source.tsx';
+import { Excerpt } from '../ui/Quote.tsx';
 import { Value } from '../ui/Value.tsx';
 
 const PAGE_ROWS = 50;
@@ -83,29 +81,13 @@ interface SideProps {
 }
 
 function Side({ label, value, quote, source }: SideProps) {
-  const parts = splitAtValues(quote ?? '', value === null ? [] : [value]);
-  const citation = {
-    index: 1,
-    sourceTitle: '',
-    excerpt: quote?.split('\n')[0] ?? '',
-    pageNumber: null,
-    retrievedAt: '',
-  };
   return (
     <figure class="quote">
       <p class="verdict">
         <span class="eyebrow">{label}</span>
         <strong>{value === null ? <span class="blank">Blank</span> : <Value value={value} />}</strong>
       </p>
-      {quote && (
-        <blockquote dir="auto">{parts.map((part, at) => (at % 2 ? <mark key={at}>{part}</mark> : part))}</blockquote>
-      )}
-      {source && (
-        <figcaption class="meta">
-          <span>{placeOf(source)}</span>
-          <OpenSource citation={{ ...citation, sourceUrl: source }} />
-        </figcaption>
-      )}
+      {quote && source && <Excerpt quote={quote} source={source} value={value} />}
     </figure>
   );
 }

@@ -32,6 +32,7 @@ export function SessionEntry({ session, search = '' }: SessionEntryProps) {
         {shortAnswer && <bdi class="gist">{shortAnswer}</bdi>}
         <time dateTime={session.createdAt}>{moment(session.createdAt)}</time>
         {session.citations.length > 0 && <span>{count(session.citations.length, 'quote')}</span>}
+        {session.list && <span>A list of {number(session.list.items.length)}</span>}
         {session.parentId && <span>Follow-up</span>}
         {row && (
           <span>

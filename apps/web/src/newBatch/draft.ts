@@ -1,8 +1,9 @@
-import type { BatchOptionsRequest, BatchPreview, UploadRequest } from '@footnote/client';
+import type { BatchOptionsRequest, BatchPreview, Session, UploadRequest } from '@footnote/client';
+import type { List } from '@footnote/contract';
 import type { QuestionOptions } from '@footnote/contract/input';
-import { defaultOptions, type OptionsDraft, optionsRequest } from '../ask/options.ts';
-import { useStored } from '../state/stored.ts';
-import type { ChosenFile } from './keptFile.ts';
+import { defaultOptions, draftOf, type OptionsDraft, optionsRequest } from '../ask/options.ts';
+import { readStored, useStored, writeStored } from '../state/stored.ts';
+import { type ChosenFile, forgetFile, keepFile } from './keptFile.ts';
 
 export interface Draft {
   file: ChosenFile | null;
@@ -33,7 +34,24 @@ const emptyDraft: Draft = {
   trial: null,
 };
 
-export const useDraft = () => useStored('new-batch', emptyDraft);
+const NAME = 'new-batch';
+/** Of a list's description, in a file's name and in a template. */
+const DESCRIPTION_CHARS = 200;
+
+export const useDraft = () => useStored(NAME, emptyDraft);
+
+/** Fills the form in with a found list, as if it were a file. */
+export function draftFromList(session: Session, { items }: List): void {
+  const description = session.query.slice(0, DESCRIPTION_CHARS).replace(/[{}\\/\s]+/g, ' ');
+  const lines = items.map((item) => `${JSON.stringify(item)}\n`);
+  forgetFile(readStored<Draft>(NAME)?.file ?? null);
+  writeStored(NAME, {
+    file: keepFile(new File(lines, `${description}.jsonl`)),
+    template: `{name} (${description})`,
+    siteColumn: session.source === 'web' ? 'website' : '',
+    options: { ...draftOf(session), maxIterations: '' },
+  } satisfies Partial<Draft>);
+}
 
 export type DraftProps = Pick<ReturnType<typeof useDraft>, 'draft' | 'update'>;
 

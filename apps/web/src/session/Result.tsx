@@ -38,7 +38,8 @@ function valuesCiting({ fields, shortAnswer }: SessionBrief, index: number): Val
   return [...values, shortAnswer].filter((value) => value !== null);
 }
 
-function Standing({ session }: { session: SessionBrief }) {
+/** Why a session has no whole answer, or none yet. */
+export function Standing({ session }: { session: SessionBrief }) {
   const model = useService().value?.model;
   if (!hasEnded(session)) return <Working session={session} />;
   if (session.status === 'failed') {

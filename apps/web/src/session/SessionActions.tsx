@@ -6,6 +6,7 @@ import { useAction } from '../hooks/useAction.ts';
 import { links } from '../links.ts';
 import { ConfirmButton } from '../ui/ConfirmButton.tsx';
 import { CopyButton } from '../ui/CopyButton.tsx';
+import { Download, DownloadMenu } from '../ui/DownloadMenu.tsx';
 import { Icon } from '../ui/Icon.tsx';
 import { ErrorNotice } from '../ui/Notice.tsx';
 
@@ -24,7 +25,7 @@ function exportMarkdown(session: Session) {
 
 export function SessionActions({ session }: { session: Session }) {
   const { run, error } = useAction();
-  const { id, status } = session;
+  const { id, status, list } = session;
   const askable = !session.errors.some(({ stage }) => stage === 'input');
   const change = (action: 'cancel' | 'retry') => () => run(() => client.sessions[action](id));
   const remove = () => run(() => client.sessions.delete(id).then(() => location.replace(links.history)));
@@ -42,7 +43,19 @@ export function SessionActions({ session }: { session: Session }) {
             Retry
           </button>
         )}
-        {status === 'completed' && (
+        {list && list.items.length > 0 && (
+          <DownloadMenu>
+            {(['xlsx', 'csv', 'jsonl'] as const).map((format) => (
+              <Download
+                key={format}
+                format={format}
+                href={`/v1/lists/${encodeURIComponent(id)}/results?format=${format}`}
+                guard={(download) => run(() => client.sessions.get(id).then(download))}
+              />
+            ))}
+          </DownloadMenu>
+        )}
+        {status === 'completed' && !list && (
           <>
             <CopyButton label="Copy" text={() => answerAsText(session)} />
             <button type="button" class="button" onClick={() => exportMarkdown(session)}>
@@ -54,8 +67,8 @@ export function SessionActions({ session }: { session: Session }) {
         {hasEnded(session) && !session.batchId && (
           <ConfirmButton
             label="Delete"
-            question="Delete this question?"
-            consequence="Its answer and quotes are deleted too. This cannot be undone."
+            question={list ? 'Delete this list?' : 'Delete this question?'}
+            consequence={`${list ? 'A batch that was started from it stays' : 'Its answer and quotes are deleted too'}. This cannot be undone.`}
             onConfirm={remove}
           />
         )}

@@ -8,6 +8,9 @@ import { useLive } from '../hooks/useLive.ts';
 import { useSession } from '../hooks/useSession.ts';
 import { type Task, useTask } from '../hooks/useTask.ts';
 import { links } from '../links.ts';
+import { draftAgain } from '../list/draft.ts';
+import { FoundList } from '../list/FoundList.tsx';
+import { withParams } from '../state/address.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { ErrorNotice } from '../ui/Notice.tsx';
 import { Page } from '../ui/Page.tsx';
@@ -37,8 +40,8 @@ export function SessionPage({ id }: { id: string }) {
       <ErrorNotice error={live.error} retry={live.reload} />
       <div class="session">
         <div class="stack loose">
-          <Result session={session} />
-          {session.status === 'completed' && <FollowUps session={session} />}
+          {session.list ? <FoundList session={session} list={session.list} /> : <Result session={session} />}
+          {session.status === 'completed' && !session.list && <FollowUps session={session} />}
         </div>
         <Trail session={session} />
       </div>
@@ -72,7 +75,13 @@ function Byline({ session }: { session: Session }) {
         </span>
         <time dateTime={session.createdAt}>{moment(session.createdAt)}</time>
         {session.batchId && session.row && <RowOfBatch id={session.batchId} index={session.row.index} />}
-        <a href={links.askAgain(session.id)}>Edit and ask again</a>
+        {session.list ? (
+          <a href={links.newList} onClick={() => draftAgain(session)}>
+            Edit and find again
+          </a>
+        ) : (
+          <a href={links.askAgain(session.id)}>Edit and ask again</a>
+        )}
       </p>
       {limits.length > 0 && (
         <ul class="limits" aria-label="Options">
@@ -92,7 +101,7 @@ function RowOfBatch({ id, index }: { id: string; index: number }) {
   );
   const name = useTask(load).value;
   return (
-    <a href={links.batch(id)}>
+    <a href={withParams(links.batch(id), { row: index + 1 })}>
       Row {number(index + 1)} of <bdi>{name ?? 'a batch'}</bdi>
     </a>
   );

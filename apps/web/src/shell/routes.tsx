@@ -3,6 +3,7 @@ import { AskPage } from '../ask/AskPage.tsx';
 import { BatchPage } from '../batch/BatchPage.tsx';
 import { HistoryPage } from '../history/HistoryPage.tsx';
 import { links } from '../links.ts';
+import { NewListPage } from '../list/NewListPage.tsx';
 import { NewBatchPage } from '../newBatch/NewBatchPage.tsx';
 import { ReferencePage } from '../reference/ReferencePage.tsx';
 import { SessionPage } from '../session/SessionPage.tsx';
@@ -20,6 +21,7 @@ export function routeOf(path: string): Route {
   const [, name = '', id] = path.split('/');
   if (name === '') return { section: links.ask, page: <AskPage /> };
   if (name === 'batches' && id === 'new') return { section: links.newBatch, page: <NewBatchPage /> };
+  if (name === 'lists' && id === 'new') return { section: links.newBatch, page: <NewListPage /> };
   if (name === 'batches' && id) return { page: <BatchPage key={id} id={id} /> };
   if (name === 'sessions' && id) return { page: <SessionPage key={id} id={id} /> };
   if (name === 'history') return { section: links.history, page: <HistoryPage batches={id === 'batches'} /> };

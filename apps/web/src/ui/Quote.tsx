@@ -17,11 +17,7 @@ export function Quote({ citation, values = [], namesSource = true }: QuoteProps)
   const place = placeInSource(citation);
   return (
     <figure class="quote">
-      <blockquote dir="auto">
-        <span>
-          {splitAtValues(excerpt, values).map((part, index) => (index % 2 ? <mark key={index}>{part}</mark> : part))}
-        </span>
-      </blockquote>
+      <Words text={excerpt} values={values} />
       <figcaption class="meta">
         {namesSource && <SourceLink url={sourceUrl} title={sourceTitle} />}
         {namesSource && <span>{placeOf(sourceUrl)}</span>}
@@ -34,8 +30,33 @@ export function Quote({ citation, values = [], namesSource = true }: QuoteProps)
   );
 }
 
+function Words({ text, values }: { text: string; values: Value[] }) {
+  return (
+    <blockquote dir="auto">
+      <span>
+        {splitAtValues(text, values).map((part, index) => (index % 2 ? <mark key={index}>{part}</mark> : part))}
+      </span>
+    </blockquote>
+  );
+}
+
+/** The inside of a quote's figure, where only its words and its page are known. */
+export function Excerpt({ quote, source, value }: { quote: string; source: string; value: Value | null }) {
+  // Its lines may be of several pages, and `source` is the first one's.
+  const [excerpt = ''] = quote.split('\n');
+  return (
+    <>
+      <Words text={quote} values={value === null ? [] : [value]} />
+      <figcaption class="meta">
+        <span>{placeOf(source)}</span>
+        <OpenSource citation={{ sourceUrl: source, excerpt, pageNumber: null }} />
+      </figcaption>
+    </>
+  );
+}
+
 /** Opens the source at the quoted words. A file of a folder has no link. */
-export function OpenSource({ citation }: { citation: Citation }) {
+export function OpenSource({ citation }: { citation: Parameters<typeof linkToQuote>[0] }) {
   const href = linkToQuote(citation);
   if (!href) return null;
   return (

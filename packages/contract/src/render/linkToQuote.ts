@@ -36,7 +36,11 @@ function textDirectives(excerpt: string): string[] {
 }
 
 /** The source's address with a PDF's page, or with a text fragment that scrolls to the quote. Null unless it is on the web. */
-export function linkToQuote({ sourceUrl, excerpt, pageNumber }: Citation): string | null {
+export function linkToQuote({
+  sourceUrl,
+  excerpt,
+  pageNumber,
+}: Pick<Citation, 'sourceUrl' | 'excerpt' | 'pageNumber'>): string | null {
   const url = URL.parse(sourceUrl);
   if (!url || !/^https?:$/.test(url.protocol)) return null;
   const [page, anchor = ''] = url.href.split(':~:')[0]?.split('#') ?? [];
