@@ -64,6 +64,7 @@ test('rows filter by outcome, and a field’s cell opens its own evidence', asyn
   expect(await panel().locator('mark').textContent()).toBe(town);
   expect(await panel().getByRole('link', { name: 'Open source' }).getAttribute('href')).toContain('#:~:text=');
   await page.context().grantPermissions(['clipboard-read']);
+  await cell(name).waitFor();
   await page.keyboard.press('ArrowLeft');
   await page.keyboard.press('ControlOrMeta+c');
   expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(String(founded));
@@ -92,8 +93,9 @@ test('a running batch shows its time left, and is paused, resumed, cancelled and
   await button(page, 'Resume').click();
   await reaches(page, 'Running');
   await button(page, 'Cancel').click();
-  await button(page, 'Yes, cancel').click();
+  await button(page, 'Yes, cancel').dblclick({ delay: 100 });
   await reaches(page, 'Cancelled');
+  expect(await page.getByRole('dialog').count()).toBe(0);
 
   delete testbed.latencyMs.model;
   delete testbed.faults.model;

@@ -1,6 +1,6 @@
 import type { SessionBrief } from '@footnote/client';
 import type { RefObject } from 'preact';
-import { useEffect, useId } from 'preact/hooks';
+import { useId, useLayoutEffect } from 'preact/hooks';
 import { Icon } from '../ui/Icon.tsx';
 import { markingOf, markings, reasonOf, type TableColumn } from './columns.tsx';
 import { moveCursor } from './moveCursor.ts';
@@ -35,7 +35,7 @@ export function RowTable({ grid, columns, view, rows, place, extent }: RowTableP
   }
 
   // With no text selected, a copy takes the cell at the cursor, as in a spreadsheet.
-  useEffect(() => {
+  useLayoutEffect(() => {
     function copy(event: ClipboardEvent) {
       const [session, column] = [place.session ?? rows.rowAt(cursor.row), columns[cursor.column]];
       if (!session || !column || document.activeElement !== grid.current || getSelection()?.toString()) return;

@@ -153,7 +153,8 @@ function fieldCell(cell: FieldValue | undefined) {
 
 /** Why a row has no result. It stands where the values would, so it is in sight however many fields there are. */
 export function reasonOf({ status, errors, waitingFor, fields, finalAnswer }: SessionBrief) {
-  if (finalAnswer || Object.keys(fields ?? {}).length > 0) return null;
+  const hasCells = Object.values(fields ?? {}).some((cell) => cell.value !== null || markingOf(cell));
+  if (finalAnswer || hasCells) return null;
   if (waitingFor) return <span class="blank lines">Waiting: {troubleText(waitingFor)}</span>;
   const cause = status === 'failed' && errors.findLast(({ stage }) => stage !== 'webhook');
   return cause ? <span class="failure lines">{troubleText(cause.message)}</span> : null;

@@ -19,6 +19,7 @@ export function NewListPage() {
   const { description, limit, options } = draft;
 
   async function find() {
+    if (!description.trim()) throw new Error('Describe the things to find, such as “coworking spaces in Milwaukee”.');
     const { urls, search, report, ...searching } = optionsRequest(options);
     const request = { ...searching, description, limit: Number(limit) };
     const { id } = await once('new-list', request, (call) => client.lists.create(request, call));

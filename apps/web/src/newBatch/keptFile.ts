@@ -58,3 +58,8 @@ export function forgetFile(file: ChosenFile | null): void {
   if (held?.chosenAt === file.chosenAt) held = undefined;
   withStore((store) => store.delete(file.chosenAt));
 }
+
+export async function forgetAllFiles(): Promise<void> {
+  held = undefined;
+  await withStore((store) => store.clear());
+}

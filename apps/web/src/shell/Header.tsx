@@ -1,6 +1,7 @@
 import { client } from '../api.ts';
 import { useAction } from '../hooks/useAction.ts';
 import { links } from '../links.ts';
+import { forgetAllFiles } from '../newBatch/keptFile.ts';
 import { forgetStored } from '../state/stored.ts';
 import { Icon } from '../ui/Icon.tsx';
 import { ErrorNotice } from '../ui/Notice.tsx';
@@ -20,6 +21,7 @@ const sections = [
 async function signOut() {
   await client.signOut();
   forgetStored();
+  await forgetAllFiles();
   goToSignIn({ comeBack: false });
 }
 
