@@ -28,6 +28,12 @@ describe('main text', () => {
     expect(readHtml(html).document).toEqual({
       title: 'Arle Mill',
       text: ['# Arle Mill', ...body].join('\n\n'),
+      links: [
+        { href: '/', text: 'Valley News' },
+        { href: '/a', text: 'World' },
+        { href: '/b', text: 'Sport' },
+        { href: '/1', text: 'Older story' },
+      ],
       pageStarts: null,
       publishedAt: null,
       siteName: null,
