@@ -23,6 +23,9 @@ const OFFLINE = {
   PYTHON_DOTENV_DISABLED: '1',
 };
 
+/** tiktoken, which they count costs with, would download these. LiteLLM ships them. */
+const VOCABULARIES = 'lib/python3.12/site-packages/litellm/litellm_core_utils/tokenizers';
+
 interface Peer {
   /** Its name on PyPI. */
   peer: string;
@@ -60,7 +63,7 @@ export function pythonPeer({ peer, setting, python, env, options, reply }: Peer)
       return {
         file: join(VENVS, peer, 'bin/python'),
         args: [join(SOURCES, 'driver.py'), jobFile],
-        env: { ...OFFLINE, ...env(testbedEnv) },
+        env: { ...OFFLINE, TIKTOKEN_CACHE_DIR: join(VENVS, peer, VOCABULARIES), ...env(testbedEnv) },
       };
     },
     answersIn(output) {
