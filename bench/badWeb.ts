@@ -111,46 +111,45 @@ async function askMeanwhile(client: Client) {
   return Promise.all(asked);
 }
 
-async function prepare(isBad: boolean, start: (env: Env) => Promise<{ client: Client }>) {
+async function measure(isBad: boolean, start: (env: Env) => Promise<{ client: Client }>) {
   const { testbed, env, hanging, throttling } = await startWeb(isBad);
   const { client } = await start(env);
   await client.ask({ query: WARM_UP, maxIterations: 1, topK: 3 });
   testbed.resetStats();
-  return async () => {
-    const rows = Array.from({ length: ROWS }, (_, index) => ({ company: company(index).name }));
-    const fields = Object.entries(FIELDS)
-      .map((field) => field.join(':'))
-      .join();
-    let batch = await client.batches.create({ rows, template: 'When was {company} founded?', fields });
-    const asking = askMeanwhile(client);
-    const { ms } = await timed(async () => {
-      for await (batch of client.batches.watch(batch.id));
-    });
-    const busy = testbed.stats.slotBusyMs / (ms * MODEL.slots);
-    const questions = await asking;
-    const lines = (await (await client.batches.results(batch.id, 'jsonl')).text()).trim().split('\n');
-    const sessions: Session[] = lines.map((line) => JSON.parse(line));
-    await testbed.close();
-    const times = (isAnswerable: boolean) =>
-      questions.filter((each) => !isBad || each.isAnswerable === isAnswerable).map(({ seconds }) => seconds);
-    const [answerable, hopeless] = [times(true), isBad ? times(false) : []];
-    const rate = (ROWS * 3_600_000) / ms;
-    const report = [
-      `${Math.round(rate)} rows an hour, ${batch.status}, ${batch.counts.failed} failed`,
-      `model ${Math.round(100 * busy)}% busy with ${testbed.stats.modelCalls} calls`,
-      `a question in ${percentile(answerable, 0.5).toFixed(1)} s, worst ${percentile(answerable, 1).toFixed(1)} s of ${answerable.length}`,
-      ...hopeless.map((seconds) => `one with no healthy page in ${seconds.toFixed(1)} s`),
-      `${hanging.requests.length} and ${throttling.requests.length} requests to the two popular sites`,
-    ];
-    return { rate, sessions, report: report.join('; ') };
-  };
+  const rows = Array.from({ length: ROWS }, (_, index) => ({ company: company(index).name }));
+  const fields = Object.entries(FIELDS)
+    .map((field) => field.join(':'))
+    .join();
+  let batch = await client.batches.create({ rows, template: 'When was {company} founded?', fields });
+  const asking = askMeanwhile(client);
+  const { ms } = await timed(async () => {
+    for await (batch of client.batches.watch(batch.id));
+  });
+  const busy = testbed.stats.slotBusyMs / (ms * MODEL.slots);
+  const questions = await asking;
+  const lines = (await (await client.batches.results(batch.id, 'jsonl')).text()).trim().split('\n');
+  const sessions: Session[] = lines.map((line) => JSON.parse(line));
+  await cleanUp();
+  await testbed.close();
+  const times = (isAnswerable: boolean) =>
+    questions.filter((each) => !isBad || each.isAnswerable === isAnswerable).map(({ seconds }) => seconds);
+  const [answerable, hopeless] = [times(true), isBad ? times(false) : []];
+  const rate = (ROWS * 3_600_000) / ms;
+  const report = [
+    `${Math.round(rate)} rows an hour, ${batch.status}, ${batch.counts.failed} failed`,
+    `model ${Math.round(100 * busy)}% busy with ${testbed.stats.modelCalls} calls`,
+    `a question in ${percentile(answerable, 0.5).toFixed(1)} s, worst ${percentile(answerable, 1).toFixed(1)} s of ${answerable.length}`,
+    ...hopeless.map((seconds) => `one with no healthy page in ${seconds.toFixed(1)} s`),
+    `${hanging.requests.length} and ${throttling.requests.length} requests to the two popular sites`,
+  ];
+  return { rate, sessions, report: report.join('; ') };
 }
 
-/** The two webs run side by side, so that a busy machine slows both alike. */
+/** One web after the other: two clusters that start together would leave a small machine no CPU for a question. */
 async function compare(name: string, start: (env: Env) => Promise<{ client: Client }>): Promise<void> {
   if (options.only && options.only !== name) return;
-  const [runGood, runBad] = [await prepare(false, start), await prepare(true, start)];
-  const [good, bad] = await Promise.all([runGood(), runBad()]);
+  const good = await measure(false, start);
+  const bad = await measure(true, start);
   const valuesOf = (session?: Session) =>
     Object.keys(FIELDS)
       .map((field) => session?.fields?.[field]?.value ?? null)
@@ -166,7 +165,6 @@ async function compare(name: string, start: (env: Env) => Promise<{ client: Clie
   console.log(
     `${name}: ${Math.round((100 * bad.rate) / good.rate)}% of the good web's rate; the same values in ${same.length} of the ${healthy.length} rows that a healthy page answers; ${notFound.length} rows say "not found"`,
   );
-  await cleanUp();
 }
 
 await compare('embedded', startServer);
