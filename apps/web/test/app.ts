@@ -1,3 +1,4 @@
+import { readFile } from 'node:fs/promises';
 import { AxeBuilder } from '@axe-core/playwright';
 import { startTestbed } from '@footnote/testbed';
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test as jestTest } from '@jest/globals';
@@ -60,6 +61,14 @@ export const button = (scope, name) => scope.getByRole('button', { name, exact: 
 
 /** Waits until the session or batch on the page is in that state. */
 export const reaches = (page, state) => page.locator('.page-head .badge', { hasText: state }).waitFor();
+
+/** Takes one of the files in the Download menu. */
+export async function download(page, name) {
+  const link = page.getByRole('link', { name });
+  if (!(await link.isVisible())) await button(page, 'Download').click();
+  const [file] = await Promise.all([page.waitForEvent('download'), link.click()]);
+  return { name: file.suggestedFilename(), text: await readFile(await file.path(), 'utf8') };
+}
 
 /** Checks the page as it stands with axe, in light and in dark, and that a phone's screen can hold it. */
 export async function expectAccessible(page, skipped = []) {

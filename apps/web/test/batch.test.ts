@@ -1,6 +1,8 @@
 import { company, generateCorpus } from '@footnote/testbed';
 import { expect } from '@jest/globals';
-import { button, expectAccessible, reaches, test, useApp } from './app.ts';
+import { startServer } from '../../../test/support/footnote.ts';
+import { scratchFolder } from '../../../test/support/processes.ts';
+import { button, download, expectAccessible, reaches, test, useApp } from './app.ts';
 
 const app = useApp({ corpus: generateCorpus(100) });
 const template = 'When was {company} founded?';
@@ -172,7 +174,7 @@ test('doubtful cells are stepped through, accepted, corrected and put back by ke
 
   await page.keyboard.press('j');
   await opens(3, 'founded');
-  await page.keyboard.press('k');
+  await page.keyboard.press('K');
   await opens(1, 'founded');
   await page.keyboard.press('a');
   await opens(3, 'founded');
@@ -244,7 +246,7 @@ test('rows are filtered and sorted, and a retry runs just those in view', async 
 test('a column is added, the sheet is run again, and what changed is shown with both quotes', async () => {
   const { page, client, testbed } = app;
   const { name, town, employees } = company(91);
-  const { id } = await startBatch(names(2, 90), { fields: 'town' });
+  const { id } = await startBatch(names(2, 90), { fields: 'town', name: 'Söhne.csv' });
   await app.open(`/#/batches/${id}`);
   await button(page, 'Add a column').click();
   await page.getByLabel('Name').waitFor();
@@ -271,6 +273,9 @@ test('a column is added, the sheet is run again, and what changed is shown with 
   const changes = page.getByRole('list', { name: 'Changes' });
   expect(await changes.locator('mark').allTextContents()).toEqual([String(employees), '7777']);
   await expectAccessible(page);
+  const diff = await download(page, 'What changed .jsonl');
+  expect(diff.name).toBe('Söhne-changes.jsonl');
+  expect(JSON.parse(diff.text)).toMatchObject({ row: 2, before: employees, after: 7777 });
   await changes.getByRole('link', { name: 'Row 2: employees' }).click();
   await opens(2, 'employees');
 
@@ -290,5 +295,76 @@ test('with five fields, a failed row’s reason is on a phone’s screen', async
   await app.open(`/#/batches/${id}`);
   const { x, width } = await page.getByText(/is empty/).boundingBox();
   expect(width).toBeGreaterThan(80);
-  expect(x + width).toBeLessThan(320);
+  const frame = await page.locator('.rows').boundingBox();
+  expect(x + width).toBeLessThan(frame.x + frame.width);
+});
+
+test('on a phone, questions that begin alike show the words that tell them apart', async () => {
+  const { page, client } = app;
+  const queries = names(2, 73).map((name) => `In which year, by its own account, was ${name} founded?`);
+  const { id } = await client.batches.create({ queries });
+  await app.open(`/#/batches/${id}`);
+  await showsRows(1, 2);
+  const shown = () => page.locator('td.column-question').allInnerTexts();
+  expect(await shown()).toEqual(queries);
+  await page.setViewportSize({ width: 320, height: 640 });
+  expect(await shown()).toEqual(names(2, 73).map((name) => `${name} founded?`));
+});
+
+test.each([
+  ['a field', 'town', company(70).town],
+  ['an answer', undefined, /was founded in/],
+])('O opens the source of %s at its quote', async (_, fields, shown) => {
+  const { page, testbed } = app;
+  const { id } = await startBatch(names(1, 70), { fields });
+  await app.open(`/#/batches/${id}`);
+  await cell(shown).click();
+  await panel().getByRole('link', { name: 'Open source' }).first().waitFor();
+  const [source] = await Promise.all([page.context().waitForEvent('page'), page.keyboard.press('o')]);
+  await source.waitForURL(`${testbed.pageUrl('company-70')}*`);
+  expect(await source.evaluate(() => performance.getEntriesByType('navigation')[0].name)).toContain(':~:text=');
+});
+
+test('a row that could not be researched again keeps its value, says why, and is retried', async () => {
+  const { page, testbed } = app;
+  const { town } = company(71);
+  const { id } = await startBatch(names(1, 71), { fields: 'town' });
+  await app.open(`/#/batches/${id}`);
+  await cell(town).click();
+  testbed.faults.search = 'hang';
+  await button(page, 'Research this row again').click();
+  await panel().getByText('This is its earlier value.').waitFor();
+  await button(page, 'Cancel').click();
+  await button(page, 'Yes, cancel').click();
+  const notice = page.getByText('1 row could not be researched again');
+  await notice.waitFor();
+  await page.reload();
+  await page.getByRole('img', { name: 'Its redo failed' }).waitFor();
+  expect(await panel().textContent()).toContain(`The earlier result stands. It was cancelled.town${town}`);
+
+  delete testbed.faults.search;
+  await button(page, 'Retry 1 row').click();
+  await notice.waitFor({ state: 'detached' });
+  await reaches(page, 'Completed');
+});
+
+test('a batch whose model is gone says so without a command, and goes on in quotes at a press', async () => {
+  const { testbed } = app;
+  const env = { ...testbed.env, FOOTNOTE_DATA_DIR: scratchFolder() };
+  testbed.faults.model = 401;
+  const first = await startServer(env);
+  const { id } = await first.client.batches.create({ template, rows: [{ company: company(72).name }] });
+  for await (const _ of first.client.batches.watch(id));
+  await first.stop();
+
+  const second = await startServer({ ...env, FOOTNOTE_MODEL: 'none' });
+  const page = await app.browser.newPage();
+  await page.goto(`${second.url}/#/batches/${id}`);
+  await button(page, 'Resume').click();
+  await button(page, 'Go on in quotes').waitFor();
+  expect(await page.locator('main').innerText()).not.toMatch(new RegExp(`--change-model|${id}`));
+  await button(page, 'Go on in quotes').click();
+  await page.getByRole('gridcell', { name: /^Quotes:/ }).waitFor();
+  await page.close();
+  await second.stop();
 });

@@ -1,10 +1,10 @@
-import { readFile, writeFile } from 'node:fs/promises';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { company, generateCorpus } from '@footnote/testbed';
 import { expect } from '@jest/globals';
 import writeExcelFile from 'write-excel-file/node';
 import { scratchFolder } from '../../../test/support/processes.ts';
-import { button, expectAccessible, reaches, test, useApp } from './app.ts';
+import { button, download, expectAccessible, reaches, test, useApp } from './app.ts';
 
 const app = useApp({ corpus: generateCorpus(12) });
 const template = 'When was {company} founded?';
@@ -78,20 +78,14 @@ test('a dropped spreadsheet is previewed, tried and researched, and no reload or
     options: { fieldSpecs: [{ name: 'founded', type: 'integer', list: false }] },
   });
 
-  async function downloadCsv() {
-    const [download] = await Promise.all([
-      page.waitForEvent('download'),
-      page.getByRole('link', { name: 'CSV' }).click(),
-    ]);
-    expect(download.suggestedFilename()).toBe('Müller & Söhne, Q1-results.csv');
-    return readFile(await download.path(), 'utf8');
-  }
   const source = app.testbed.pageUrl('company-7');
-  await button(page, 'Download').click();
-  expect(await downloadCsv()).toContain(source);
+  expect(await download(page, 'CSV .csv')).toEqual({
+    name: 'Müller & Söhne, Q1-results.csv',
+    text: expect.stringContaining(source),
+  });
   await button(page, 'Download').click();
   await page.getByLabel('Values alone').check();
-  const values = await downloadCsv();
+  const { text: values } = await download(page, 'CSV .csv');
   expect(values).toContain(String(company(7).founded));
   expect(values).not.toContain(source);
 });
@@ -225,6 +219,16 @@ test('a list is found from a description, and goes on as a batch', async () => {
   const marks = await page.getByRole('list', { name: 'The list' }).locator('mark').allTextContents();
   expect(new Set(marks)).toEqual(new Set(makers));
   await expectAccessible(page);
+
+  for (const [format, content] of [
+    ['xlsx', 'PK'],
+    ['csv', makers[0]],
+    ['jsonl', makers[0]],
+  ]) {
+    const { name, text } = await download(page, `.${format}`);
+    expect(name.split('.').at(-1)).toBe(format);
+    expect(text).toContain(content);
+  }
 
   await page.getByRole('link', { name: 'Research these' }).click();
   await page.getByText(`${makers[0]} (makers of weaving frames)`).waitFor();

@@ -16,6 +16,14 @@ async function signIn(typed) {
   await app.page.keyboard.press('Enter');
 }
 
+const keptFiles = () =>
+  app.page.evaluate(async () => {
+    const settled = (request) =>
+      new Promise((resolve) => request.addEventListener('success', () => resolve(request.result)));
+    const database = await settled(indexedDB.open('footnote'));
+    return settled(database.transaction('files').objectStore('files').count());
+  });
+
 test('a visitor signs in, lands where they were going, and signs out', async () => {
   const { page, url } = app;
   await app.open('/#/status');
@@ -28,8 +36,17 @@ test('a visitor signs in, lands where they were going, and signs out', async () 
   await page.getByRole('heading', { name: 'Pools' }).waitFor();
   expect(await page.evaluate(() => JSON.stringify([document.cookie, localStorage, sessionStorage]))).toBe('["",{},{}]');
 
+  await page.getByRole('link', { name: 'Batch', exact: true }).click();
+  await page
+    .locator('input[type=file]')
+    .setInputFiles({ name: 'a.txt', mimeType: 'text/plain', buffer: Buffer.from('Why?') });
+  await button(page, 'Start 1 row').waitFor();
+  expect(await keptFiles()).toBe(1);
+
   await button(page, 'Sign out').click();
   await page.waitForURL(/sign-in$/);
+  expect(await keptFiles()).toBe(0);
+  expect(await page.evaluate(() => sessionStorage.length)).toBe(0);
   await app.open('/');
   expect(page.url()).toBe(`${url}/sign-in`);
 });

@@ -7,6 +7,7 @@ import { number } from '../format.ts';
 import { useAction } from '../hooks/useAction.ts';
 import { links } from '../links.ts';
 import { Trouble } from '../messages/Trouble.tsx';
+import { canRetry } from '../session/errors.ts';
 import { Result } from '../session/Result.tsx';
 import { once } from '../state/once.ts';
 import { Badge } from '../ui/Badge.tsx';
@@ -139,8 +140,7 @@ function RedoNotice({ session }: { session: SessionBrief }) {
 function RetryRow({ id, session }: { id: string; session: SessionBrief }) {
   const { run, error } = useAction();
   const choice = { rows: [rowNumber(session)] };
-  // A fault in the row itself would only come again.
-  if (!hasEnded(session) || session.errors.some(({ stage }) => stage === 'input')) return null;
+  if (!hasEnded(session) || !canRetry(session)) return null;
   const retry = () => run(() => once(`retry:${id}`, choice, (call) => client.batches.retry(id, choice, call)));
   return (
     <>

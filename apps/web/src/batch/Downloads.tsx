@@ -9,6 +9,7 @@ export function Downloads({ batch, run }: { batch: Batch; run: (action: () => Pr
   const path = `/v1/batches/${encodeURIComponent(batch.id)}`;
   const table = (format: string) =>
     withParams(`${path}/results`, { format, valuesOnly: draft.valuesOnly ? 'true' : '' });
+  const stem = batch.name.replace(/\.(csv|tsv|xls[xm]|jsonl|ndjson|txt)$/i, '');
   const guard = (download: () => void) => run(() => client.batches.get(batch.id).then(download));
 
   return (
@@ -21,7 +22,13 @@ export function Downloads({ batch, run }: { batch: Batch; run: (action: () => Pr
       </label>
       <Download format="jsonl" href={`${path}/results?format=jsonl`} guard={guard} />
       {batch.previousId && batch.status === 'completed' && (
-        <Download format="jsonl" label="What changed" href={`${path}/diff`} guard={guard} />
+        <Download
+          format="jsonl"
+          label="What changed"
+          href={`${path}/diff`}
+          filename={`${stem}-changes.jsonl`}
+          guard={guard}
+        />
       )}
     </DownloadMenu>
   );

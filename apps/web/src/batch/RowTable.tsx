@@ -4,6 +4,7 @@ import { useId, useLayoutEffect } from 'preact/hooks';
 import { Icon } from '../ui/Icon.tsx';
 import { markingOf, markings, reasonOf, type TableColumn } from './columns.tsx';
 import { moveCursor } from './moveCursor.ts';
+import { sharedOpening } from './sharedOpening.ts';
 import type { Place } from './usePlace.ts';
 import type { RowWindow } from './useRowWindow.ts';
 import { cellIn, changeView, type View } from './view.ts';
@@ -24,6 +25,9 @@ export function RowTable({ grid, columns, view, rows, place, extent }: RowTableP
   const { cursor } = place;
   const cursorId = useId();
   const cursorRow = place.isAside || cursor.row < first || cursor.row >= last ? undefined : cursor.row;
+  const drawn = Array.from({ length: last - first }, (_, step) => first + step);
+  const hasQuestions = columns.some(({ kind }) => kind === 'question');
+  const opening = hasQuestions ? sharedOpening(drawn.flatMap((row) => rows.rowAt(row)?.query ?? [])) : '';
 
   function onKeyDown(event: KeyboardEvent) {
     const next = moveCursor(cursor, event, { rows: total, columns: columns.length, pageRows });
@@ -65,12 +69,13 @@ export function RowTable({ grid, columns, view, rows, place, extent }: RowTableP
         </tr>
       </thead>
       <tbody style={{ '--rows-above': first, '--rows-below': total - last }}>
-        {Array.from({ length: last - first }, (_, step) => first + step).map((row) => (
+        {drawn.map((row) => (
           <Row
             key={row}
             position={row}
             session={rows.rowAt(row)}
             columns={columns}
+            opening={opening}
             cursor={row === cursorRow ? { id: cursorId, column: cursor.column } : undefined}
             onOpen={(column) => place.open({ row, column })}
           />
@@ -109,11 +114,12 @@ interface RowProps {
   position: number;
   session: SessionBrief | undefined;
   columns: TableColumn[];
+  opening: string;
   cursor: { id: string; column: number } | undefined;
   onOpen: (column: number) => void;
 }
 
-function Row({ position, session, columns, cursor, onOpen }: RowProps) {
+function Row({ position, session, columns, opening, cursor, onOpen }: RowProps) {
   const reason = session && reasonOf(session);
   const lastDrawn = reason ? columns.findIndex(({ kind }) => kind === 'state') + 1 : columns.length - 1;
   return (
@@ -135,7 +141,7 @@ function Row({ position, session, columns, cursor, onOpen }: RowProps) {
             // The first click of two may have moved another cell under the pointer.
             onClick={(event) => event.detail < 2 && onOpen(column)}
           >
-            {isReason ? reason : session && cell(session)}
+            {isReason ? reason : session && cell(session, opening)}
           </td>
         );
       })}

@@ -6,6 +6,7 @@ import type { ComponentChildren } from 'preact';
 import { fieldText, number } from '../format.ts';
 import { troubleText } from '../messages/Trouble.tsx';
 import { AnswerLine } from '../session/Answer.tsx';
+import { causeOf } from '../session/errors.ts';
 import { Badge, stateLabels } from '../ui/Badge.tsx';
 import { Icon } from '../ui/Icon.tsx';
 import { Marks, Value } from '../ui/Value.tsx';
@@ -19,7 +20,8 @@ export interface TableColumn {
   spec?: FieldSpec;
   /** What a click on its header sorts by. */
   sorting?: Pick<View, 'sort' | 'sortField'>;
-  cell: (session: SessionBrief) => ComponentChildren;
+  /** `opening` is how the questions of all the drawn rows begin. */
+  cell: (session: SessionBrief, opening: string) => ComponentChildren;
   /** What is copied. */
   text: (session: SessionBrief) => string;
 }
@@ -87,7 +89,8 @@ function inputColumns({ columns, template, siteColumn }: Batch): TableColumn[] {
         .map(({ name }) => name),
     );
   }
-  if (names.length === 0) return [textColumn('question', 'Question', 0, ({ query }) => query)];
+  if (names.length === 0)
+    return [{ ...textColumn('question', 'Question', 0, ({ query }) => query), cell: questionCell }];
   return names.map((name, at) => textColumn('input', name, at, ({ row }) => cellText(row && cellOf(row.cells, name))));
 }
 
@@ -101,6 +104,20 @@ function textColumn(kind: 'input' | 'question', title: string, at: number, text:
     cell: (session) => <bdi class="lines">{shown(session).slice(0, CELL_CHARS)}</bdi>,
     text,
   };
+}
+
+/** A phone has no room for the words that every question has. */
+function questionCell({ query }: SessionBrief, opening: string) {
+  return (
+    <bdi class="lines">
+      {opening && (
+        <span class="opening">
+          <span>{opening.slice(0, CELL_CHARS)}</span>
+        </span>
+      )}
+      {query.slice(opening.length, opening.length + CELL_CHARS)}
+    </bdi>
+  );
 }
 
 function outcomeCell(session: SessionBrief) {
@@ -152,12 +169,13 @@ function fieldCell(cell: FieldValue | undefined) {
 }
 
 /** Why a row has no result. It stands where the values would, so it is in sight however many fields there are. */
-export function reasonOf({ status, errors, waitingFor, fields, finalAnswer }: SessionBrief) {
+export function reasonOf(session: SessionBrief) {
+  const { status, waitingFor, fields, finalAnswer } = session;
   const hasCells = Object.values(fields ?? {}).some((cell) => cell.value !== null || markingOf(cell));
   if (finalAnswer || hasCells) return null;
   if (waitingFor) return <span class="blank lines">Waiting: {troubleText(waitingFor)}</span>;
-  const cause = status === 'failed' && errors.findLast(({ stage }) => stage !== 'webhook');
-  return cause ? <span class="failure lines">{troubleText(cause.message)}</span> : null;
+  const cause = status === 'failed' && causeOf(session);
+  return cause ? <span class="failure lines">{troubleText(cause)}</span> : null;
 }
 
 function answerCell({ outcome, finalAnswer, answerMode, report }: SessionBrief) {

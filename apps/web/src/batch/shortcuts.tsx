@@ -9,12 +9,16 @@ export function useShortcuts(panel: RefObject<HTMLElement | null>): void {
   useLayoutEffect(() => {
     const sheet = panel.current?.parentElement;
     function press(event: KeyboardEvent) {
-      const { key, target, repeat } = event;
+      const { target, repeat } = event;
+      // The buttons show capitals, and Caps Lock may be on.
+      const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
       if (event.altKey || event.ctrlKey || event.metaKey || (target as Element).matches('input, select')) return;
       // Escape is first for a quote that has popped up.
       if (key === 'Escape' && document.querySelector(':popover-open')) return;
-      const selector = key === 'o' ? '.panel-body > .stack .open-source' : `[aria-keyshortcuts="${CSS.escape(key)}"]`;
-      const control = panel.current?.querySelector<HTMLElement>(selector);
+      const selector = key === 'o' ? '.open-source' : `[aria-keyshortcuts="${CSS.escape(key)}"]`;
+      const control = [...(panel.current?.querySelectorAll<HTMLElement>(selector) ?? [])].find((one) =>
+        one.checkVisibility(),
+      );
       if (!control) return;
       event.preventDefault();
       if (control instanceof HTMLInputElement) {

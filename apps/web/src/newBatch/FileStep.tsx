@@ -6,6 +6,7 @@ import { clock, count, number } from '../format.ts';
 import { setParams } from '../state/address.ts';
 import { Icon } from '../ui/Icon.tsx';
 import { ErrorNotice, Notice } from '../ui/Notice.tsx';
+import { Options } from '../ui/Options.tsx';
 import { Scroller } from '../ui/Scroller.tsx';
 import type { Draft, DraftProps } from './draft.ts';
 import { encodings } from './encodings.ts';
@@ -90,11 +91,7 @@ export function FileStep({ draft, update, reading }: DraftProps & { reading: Ret
             <option value="" disabled>
               Choose a sheet
             </option>
-            {sheets.map((name) => (
-              <option key={name} value={name}>
-                {name}
-              </option>
-            ))}
+            <Options names={sheets} />
           </select>
         </label>
       )}

@@ -1,6 +1,7 @@
 import type { BatchPreview } from '@footnote/client';
 import { addressInCell, cellOf, cellText } from '@footnote/contract/input';
 import { Notice } from '../ui/Notice.tsx';
+import { Options } from '../ui/Options.tsx';
 import type { DraftProps } from './draft.ts';
 
 /** The columns whose first filled cells are mostly web addresses. One that shows names for its links stands for them. */
@@ -28,11 +29,7 @@ export function OwnSite({ draft, update, preview }: DraftProps & { preview: Batc
         Each row’s own site
         <select value={siteColumn} onChange={(event) => choose(event.currentTarget.value)}>
           <option value="">None: search for each row</option>
-          {preview.columns.map(({ name }) => (
-            <option key={name} value={name}>
-              {name}
-            </option>
-          ))}
+          <Options names={preview.columns.map(({ name }) => name)} />
         </select>
       </label>
       {siteColumn && (

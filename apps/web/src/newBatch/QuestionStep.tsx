@@ -2,6 +2,7 @@ import type { BatchPreview } from '@footnote/client';
 import { limits, messageOf } from '@footnote/contract';
 import { placeholderFor, placeholdersOf, questionMaker, type RowQuestion } from '@footnote/contract/input';
 import { useRef } from 'preact/hooks';
+import { Options } from '../ui/Options.tsx';
 import { type Draft, type DraftProps, questionOptions } from './draft.ts';
 
 export const FIRST_ROWS = 5;
@@ -82,11 +83,7 @@ export function SubjectPicker({ draft, update, preview }: DraftProps & { preview
       <select value={draft.subject} onChange={(event) => update({ subject: event.currentTarget.value })}>
         <option value="">The template’s first</option>
         <option value="none">None</option>
-        {preview.columns.map(({ name }) => (
-          <option key={name} value={name}>
-            {name}
-          </option>
-        ))}
+        <Options names={preview.columns.map(({ name }) => name)} />
       </select>
     </label>
   );

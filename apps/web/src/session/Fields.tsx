@@ -1,5 +1,6 @@
 import type { FieldValue, SessionBrief } from '@footnote/client';
 import { unitOf } from '@footnote/contract/render';
+import { confidences } from '../batch/view.ts';
 import { fieldText } from '../format.ts';
 import { Facts } from '../ui/Facts.tsx';
 import { Value } from '../ui/Value.tsx';
@@ -37,7 +38,5 @@ function Field({ field, unit }: { field: FieldValue; unit: string | undefined })
 function noteOn({ value, candidate, corrected, confidence }: FieldValue): string | null {
   if (corrected) return 'Set by hand';
   if (value === null) return candidate ? 'Only a candidate: the check did not confirm it' : null;
-  return confidence
-    ? { high: 'High confidence', medium: 'Medium confidence', low: 'Low confidence' }[confidence]
-    : null;
+  return confidence ? `${confidences[confidence]} confidence` : null;
 }

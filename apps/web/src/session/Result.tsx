@@ -7,6 +7,7 @@ import { useService } from '../shell/service.ts';
 import { Notice } from '../ui/Notice.tsx';
 import { Answer } from './Answer.tsx';
 import { Citations, Notes } from './citations.tsx';
+import { causeOf } from './errors.ts';
 import { Fields } from './Fields.tsx';
 
 const activities = { search: 'Searching', scrape: 'Reading pages', llm: 'Weighing the passages' };
@@ -45,7 +46,7 @@ export function Standing({ session }: { session: SessionBrief }) {
   if (session.status === 'failed') {
     return (
       <Notice tone="error" title="The research failed.">
-        <Trouble reason={session.errors.findLast(({ stage }) => stage !== 'webhook')?.message ?? ''} />
+        <Trouble reason={causeOf(session) ?? ''} />
       </Notice>
     );
   }

@@ -9,6 +9,7 @@ import { CopyButton } from '../ui/CopyButton.tsx';
 import { Download, DownloadMenu } from '../ui/DownloadMenu.tsx';
 import { Icon } from '../ui/Icon.tsx';
 import { ErrorNotice } from '../ui/Notice.tsx';
+import { canRetry } from './errors.ts';
 
 function exportMarkdown(session: Session) {
   const link = document.createElement('a');
@@ -26,7 +27,6 @@ function exportMarkdown(session: Session) {
 export function SessionActions({ session }: { session: Session }) {
   const { run, error } = useAction();
   const { id, status, list } = session;
-  const askable = !session.errors.some(({ stage }) => stage === 'input');
   const change = (action: 'cancel' | 'retry') => () => run(() => client.sessions[action](id));
   const remove = () => run(() => client.sessions.delete(id).then(() => location.replace(links.history)));
 
@@ -38,7 +38,7 @@ export function SessionActions({ session }: { session: Session }) {
             Cancel
           </button>
         )}
-        {(status === 'failed' || status === 'cancelled') && askable && (
+        {(status === 'failed' || status === 'cancelled') && canRetry(session) && (
           <button type="button" class="button primary" onClick={change('retry')}>
             Retry
           </button>

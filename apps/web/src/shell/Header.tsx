@@ -19,9 +19,10 @@ const sections = [
 ];
 
 async function signOut() {
+  // First, since any request that is refused afterwards leaves the page at once.
+  await forgetAllFiles();
   await client.signOut();
   forgetStored();
-  await forgetAllFiles();
   goToSignIn({ comeBack: false });
 }
 

@@ -23,11 +23,13 @@ interface DownloadProps {
   format: keyof typeof formatNames;
   label?: string;
   href: string;
+  /** For a file that the server does not name. */
+  filename?: string;
   /** A browser tells the page nothing of a download that fails, so this first checks that the work is still there. */
   guard: (download: () => void) => void;
 }
 
-export function Download({ format, label = formatNames[format], href, guard }: DownloadProps) {
+export function Download({ format, label = formatNames[format], href, filename = '', guard }: DownloadProps) {
   function download(event: MouseEvent) {
     const link = event.currentTarget as HTMLElement;
     const unguarded = link.cloneNode() as HTMLElement;
@@ -36,7 +38,7 @@ export function Download({ format, label = formatNames[format], href, guard }: D
     guard(() => unguarded.click());
   }
   return (
-    <a href={href} download onClick={download}>
+    <a href={href} download={filename} onClick={download}>
       {label} <small>.{format}</small>
     </a>
   );

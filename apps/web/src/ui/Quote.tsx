@@ -56,7 +56,7 @@ export function Excerpt({ quote, source, value }: { quote: string; source: strin
 }
 
 /** Opens the source at the quoted words. A file of a folder has no link. */
-export function OpenSource({ citation }: { citation: Parameters<typeof linkToQuote>[0] }) {
+function OpenSource({ citation }: { citation: Parameters<typeof linkToQuote>[0] }) {
   const href = linkToQuote(citation);
   if (!href) return null;
   return (

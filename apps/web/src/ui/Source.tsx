@@ -1,5 +1,5 @@
 /** The address as a link target, unless it is anything but http(s). */
-export function webUrl(address: string): URL | null {
+function webUrl(address: string): URL | null {
   const url = URL.parse(address);
   return url?.protocol === 'http:' || url?.protocol === 'https:' ? url : null;
 }
