@@ -56,7 +56,7 @@ export interface ProviderAvailability {
 /**
  * - `in_line`: the wait is ours, as for the rate limit, memory, a parser or the browser.
  * - `asked`: the wait is the site's.
- * - `held`: it is in line at a site that is throttling us or stalled, so its turn may be far off.
+ * - `held`: it is in line at a site that is throttling us, is stalled, or has let it time out once.
  * - `stalled`: the wait is the site's, which is throttling us or leaving its other pages unanswered too.
  * - `timed_out`: it has timed out once, and is being tried again.
  */

@@ -70,7 +70,9 @@ async function downloadOnce(url: URL, visit: Visit, options: DownloadOptions): P
   async function beforeHop(hop: URL): Promise<void> {
     cancelTimeout();
     leaveLink();
-    await attempt?.answered();
+    // A site that only sends us on to another of its own pages has not served one yet.
+    if (hop.origin === lastHop.origin) attempt?.end();
+    else await attempt?.answered();
     attempt = undefined;
     lastHop = hop;
     visit.read.throwIfUnwanted();

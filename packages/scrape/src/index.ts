@@ -4,3 +4,4 @@ export { readConvertedHtml } from './formats/html.ts';
 export { createPageReader } from './pageReader.ts';
 export { createParser, type Parser } from './parser.ts';
 export { readDocument } from './readDocument.ts';
+export { isSilence } from './siteHealth.ts';

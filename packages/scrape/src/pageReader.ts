@@ -45,6 +45,7 @@ export interface PageReaderOptions extends AddressGuardOptions, Partial<typeof d
 /** Failures of ours that another reader might not have. A missing, forbidden or oversized page stays so. */
 const worthAskingJina = /^(no_text|no_browser|browser_\w+|\w+_wall|timeout|connection_lost|http_(403|5\d\d))$/;
 const maxRefreshes = 3;
+const longPageChars = 250_000;
 /** Part of the cache key. Raise it when a page is read differently, so that older readings are not served. */
 const readingVersion = 3;
 
@@ -62,6 +63,7 @@ export function createPageReader(options: PageReaderOptions): PageReader & { clo
   const link = new PQueue({ concurrency: requestsAtOnce });
   const downloading = { ...downloadDefaults, ...options, http, health, link };
   const reads = new Map<string, PendingRead>();
+  const longPages = new LRUCache<string, Page>({ maxSize: 25e6, sizeCalculation: ({ text }) => text.length });
   /** Pages that came after their step had gone on, which its session may soon come back for. */
   const latecomers = new LRUCache<string, Download>({
     ttl: 60_000,
@@ -91,7 +93,7 @@ export function createPageReader(options: PageReaderOptions): PageReader & { clo
       async admit(url, dismissal) {
         await robots.check(url, call);
         const signals = dismissal ? [call.signal, dismissal] : [call.signal];
-        await read.takeTurn((caller) => siteLimiter.awaitTurn(url, caller, health.isPacingUs(url.origin)), signals);
+        await read.takeTurn((caller) => siteLimiter.awaitTurn(url, caller), signals);
       },
       nextTurn: (url, signal) => siteLimiter.awaitTurn(url, { signal, urgent: true }),
       stayAway: siteLimiter.stayAway,
@@ -155,6 +157,15 @@ export function createPageReader(options: PageReaderOptions): PageReader & { clo
     }
   }
 
+  /** The cache gives each caller a copy of its own, and many rows may read one long document. */
+  function oneCopyOf(page: Page): Page {
+    if (page.text.length < longPageChars) return page;
+    const known = longPages.get(page.url);
+    if (known?.retrievedAt === page.retrievedAt) return known;
+    longPages.set(page.url, page);
+    return page;
+  }
+
   async function read(address: string, call: Call): Promise<Page> {
     const url = pageUrl(address);
     const pending: PendingRead =
@@ -166,7 +177,9 @@ export function createPageReader(options: PageReaderOptions): PageReader & { clo
     const compute = (signal: AbortSignal) =>
       pending.run(() => readAnyhow(url, startVisit({ ...call, signal }, pending)));
     try {
-      return await pending.awaitedBy(call, () => untilAborted(call.remember('page', key, compute), call.signal));
+      return oneCopyOf(
+        await pending.awaitedBy(call, () => untilAborted(call.remember('page', key, compute), call.signal)),
+      );
     } catch (error) {
       call.signal.throwIfAborted();
       // This caller came just as the read was ending for want of one.
@@ -182,7 +195,7 @@ export function createPageReader(options: PageReaderOptions): PageReader & { clo
       if (!pending?.isRunning) return 'in_line';
       if (pending.isWorking) return 'in_line';
       const awaitsTurn = pending.awaitsTurn || robots.isInLine(pending.origin);
-      if (health.isStalled(pending.origin) && awaitsTurn) return 'held';
+      if (awaitsTurn && (pending.hasTimedOut || health.isStalled(pending.origin))) return 'held';
       if (pending.hasTimedOut) return 'timed_out';
       if (awaitsTurn) return 'in_line';
       return health.isStalled(pending.origin) ? 'stalled' : 'asked';

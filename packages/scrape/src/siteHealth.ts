@@ -61,7 +61,13 @@ const PAUSE_MS = { least: 5_000, most: 2 * 60_000 };
 const STALL_MS = { unanswered: 2_000, sinceAnswer: 10_000 };
 const NOTE_LIFETIME_MS = 30 * 60_000;
 const WITNESSES = 3;
+/** For this long, an answer from anywhere shows that the network is up. */
+const ONLINE_FOR_MS = 10_000;
 const NETWORK_VERDICT_MS = 2_000;
+
+export function isSilence(code: string): boolean {
+  return SILENCE.test(code);
+}
 
 export function isSiteFailure({ code }: Failure): boolean {
   return SILENCE.test(code) || ERROR_STATUS.test(code);
@@ -75,6 +81,8 @@ export class SiteHealth {
   readonly #witnesses = new LRUCache<string, string>({ max: WITNESSES });
   /** Checks that are under way or recent, which all who ask share. */
   readonly #checks = new LRUCache<string, Promise<boolean>>({ max: 1_000 });
+  /** Many pages share one request for robots.txt. Its failure counts once, under a name of its own. */
+  readonly #sharedFailures = new WeakMap<Failure, string>();
   #onlineAt = 0;
 
   constructor(private readonly options: SiteHealthOptions) {}
@@ -105,7 +113,7 @@ export class SiteHealth {
     return false;
   }
 
-  /** Whether a throttle by the site is worth sitting out, since it lets requests through. */
+  /** Whether the site lets requests through, so that its throttle only sets the pace. */
   isPacingUs(origin: string): boolean {
     const { streak, lastAnswer } = this.#notes.get(origin) ?? {};
     return lastAnswer !== undefined && !streak?.blamed;
@@ -130,7 +138,12 @@ export class SiteHealth {
     );
     const failing = sites.flat();
     const silentSince = Math.max(0, ...failing.map((site) => site.silentSince));
-    if (silentSince > 0 && this.#onlineAt <= silentSince && !(await this.#isOnline())) return 'network';
+    if (
+      silentSince > 0 &&
+      this.#onlineAt <= Math.max(silentSince, Date.now() - ONLINE_FOR_MS) &&
+      !(await this.#isOnline())
+    )
+      return 'network';
     return failing.some(({ hasWorked }) => hasWorked) ? 'site' : null;
   }
 
@@ -151,9 +164,13 @@ export class SiteHealth {
     };
     return {
       passedOver: dismissal.signal,
-      async awaiting(answer) {
+      awaiting: async (answer) => {
         sent();
-        await answer;
+        await answer.catch((error) => {
+          const isNew = error instanceof Failure && !this.#sharedFailures.has(error);
+          if (isNew) this.#sharedFailures.set(error, `robots.txt ${crypto.randomUUID()}`);
+          throw error;
+        });
         traffic.unanswered.delete(dismissal);
       },
       sent,
@@ -176,19 +193,22 @@ export class SiteHealth {
     return this.#save(origin, { lastAnswer: { url, at: Date.now() } });
   }
 
-  async #failed(url: URL, { code, message }: Failure, sentAt: number): Promise<void> {
+  async #failed(url: URL, failure: Failure, sentAt: number): Promise<void> {
+    const { code, message } = failure;
     const now = Date.now();
-    const isSilence = SILENCE.test(code);
-    if (!isSilence) this.#onlineAt = now;
+    const isSilent = isSilence(code);
+    if (!isSilent) this.#onlineAt = now;
     await this.#load(url.origin);
     // Not what was loaded: failures that come together must each see the one before.
     const { lastAnswer, streak: before, writtenAt = now } = this.#notes.get(url.origin) ?? {};
     if (lastAnswer && lastAnswer.at > sentAt) return;
 
-    const paths = [...new Set([...(before?.paths ?? []), pathOf(url)])].slice(-PATHS_KEPT);
+    const paths = [...new Set([...(before?.paths ?? []), this.#sharedFailures.get(failure) ?? pathOf(url)])].slice(
+      -PATHS_KEPT,
+    );
     const streak: Streak = { ...before, since: before?.since ?? now, paths, code, message };
     // Silence is the site's fault only if something else has answered meanwhile.
-    const isSitesFault = !isSilence || this.#onlineAt > Math.min(sentAt, writtenAt);
+    const isSitesFault = !isSilent || this.#onlineAt > Math.min(sentAt, writtenAt);
     const isPacing = code === THROTTLE && lastAnswer && now - streak.since < PACING_MS;
     if (isSitesFault && !isPacing && paths.length >= PAGES_TO_BLAME)
       streak.blamed = { first: before?.blamed?.first ?? now, last: now };

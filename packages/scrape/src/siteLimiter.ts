@@ -2,25 +2,20 @@ import type { RateLimiter } from '@footnote/net';
 import type { Call } from '@footnote/research/ports';
 
 export interface SiteLimiter {
-  /** Resolves when the URL's site may be sent another request. A row sits out a longer hold if `isWorthIt`. */
-  awaitTurn(url: URL, call: Pick<Call, 'signal' | 'urgent'>, isWorthIt?: boolean): Promise<void>;
+  /** Resolves when the URL's site may be sent another request. */
+  awaitTurn(url: URL, call: Pick<Call, 'signal' | 'urgent'>): Promise<void>;
   /** Keeps every worker away from the site, as its Retry-After asked. */
   stayAway(url: URL, ms: number): Promise<void>;
 }
 
 /** A site that wants to be left alone for longer is skipped at once: another result can stand in for it. */
-const maxHoldMs = { usual: 5_000, worthIt: 2 * 60_000 };
+const maxHoldMs = 5_000;
 const longestStayMs = 10 * 60_000;
 
 export function createSiteLimiter(limiter: RateLimiter, perSecond: number): SiteLimiter {
   const keyOf = (url: URL) => `site:${url.host.replace(/^www\./, '')}`;
   return {
-    awaitTurn: (url, call, isWorthIt) =>
-      limiter.take(
-        keyOf(url),
-        { perSecond, maxHoldMs: maxHoldMs[isWorthIt && !call.urgent ? 'worthIt' : 'usual'] },
-        call,
-      ),
+    awaitTurn: (url, call) => limiter.take(keyOf(url), { perSecond, maxHoldMs }, call),
     stayAway: (url, ms) => limiter.hold(keyOf(url), Math.min(ms, longestStayMs)),
   };
 }

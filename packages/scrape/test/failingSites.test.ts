@@ -5,7 +5,7 @@ import { afterEach, expect, jest, test } from '@jest/globals';
 import { eventually } from '../../../test/support/processes.ts';
 import { createParser } from '../src/parser.ts';
 import { openReader } from './support/reader.ts';
-import { send, startSite, status, threadFile } from './support/site.ts';
+import { redirect, send, startSite, status, threadFile } from './support/site.ts';
 
 const page = send('text/html', '<title>Mill</title><p>The mill opened in 1998.</p>');
 const hang = () => {};
@@ -183,4 +183,35 @@ test("only so many of a batch's requests are out at once, and a question goes pa
   routes['*'] = page;
   for (const response of open) page(response);
   expect(await rows).toEqual(['read', 'read', 'read']);
+});
+
+test('one failed robots.txt counts once, however many pages waited for it', async () => {
+  const { routes, site, reader, outcome } = await setUp(page);
+  routes['/robots.txt'] = status(500);
+  let shared;
+  const remember = (kind, _, compute) => {
+    if (kind !== 'robots') return compute(signal);
+    shared ??= compute(signal);
+    return shared;
+  };
+  await Promise.allSettled(['/a', '/b', '/c'].map((path) => reader.read(site.url + path, { ...rowCall, remember })));
+  routes['/robots.txt'] = status(404);
+  expect(await outcome('/d')).toBe('read');
+});
+
+test('a redirect within a failing site is no answer', async () => {
+  const route = (response, request) =>
+    (request.url.endsWith('/') ? status(500) : redirect(`${request.url}/`))(response);
+  const { outcomes } = await setUp(route);
+  expect((await outcomes('/a', '/b', '/c', '/d')).at(-1)).toBe('site_failing');
+});
+
+test('the network is tested again for a site that was failing before it went', async () => {
+  const { site, healthy, reader, outcome } = await setUp(reset, { isOnline: async () => false });
+  await outcome('/a');
+  await sleep(2);
+  await outcome('/a', reader, healthy);
+  await healthy.close();
+  skipAhead(11_000);
+  expect(await reader.outageAt([`${site.url}/a`], signal)).toBe('network');
 });

@@ -4,7 +4,7 @@ import { createHttpClient, createRateLimiter, userAgent } from '@footnote/net';
 import { uncachedCall } from '@footnote/research/calls';
 import type { ProviderAvailability, RateLedger, SearchRequest } from '@footnote/research/ports';
 import type { Parser } from '@footnote/scrape';
-import { checkBrowser, createPageReader, howToGetChromium } from '@footnote/scrape';
+import { checkBrowser, createPageReader, howToGetChromium, isSilence } from '@footnote/scrape';
 import { createSearcher } from '@footnote/search';
 import type { Observer } from '../observe/observer.ts';
 import type { Settings } from '../settings.ts';
@@ -47,6 +47,7 @@ export function webSource(settings: Settings, parser: Parser, ledger: RateLedger
   const chromium = { executablePath: settings.FOOTNOTE_BROWSER_PATH, searchPath: settings.PATH };
   const { JINA_API_KEY: jinaKey, FOOTNOTE_JINA_READER_URL: jinaReaderUrl } = settings;
 
+  const lastErrors = new Map<string, string>();
   const searcher = createSearcher({
     http,
     limiter,
@@ -71,7 +72,10 @@ export function webSource(settings: Settings, parser: Parser, ledger: RateLedger
     perSecond: settings.FOOTNOTE_SEARCH_RATE,
     timeoutMs: settings.FOOTNOTE_SEARCH_TIMEOUT,
     throttleWaitMs: settings.FOOTNOTE_THROTTLE_WAIT,
-    onProviderError: observer.providerError,
+    onProviderError(provider, code) {
+      lastErrors.set(provider, code);
+      observer.providerError(provider, code);
+    },
   });
   const reader = createPageReader({
     parser,
@@ -88,13 +92,14 @@ export function webSource(settings: Settings, parser: Parser, ledger: RateLedger
     jina: jinaKey ? { apiKey: jinaKey, ...(jinaReaderUrl && { url: jinaReaderUrl }) } : null,
   });
 
-  /** A provider that refuses the search has been reached too. */
+  /** A provider that refuses or throttles the search has been reached too. SearXNG may be on this side of the fault. */
   async function canSearch(): Promise<boolean> {
     try {
       await searcher.search(TEST_SEARCH, uncachedCall(AbortSignal.timeout(TEST_SEARCH_MS)));
       return true;
     } catch (error) {
-      return error instanceof Failure && error.kind === 'permanent';
+      if (error instanceof Failure && error.kind === 'permanent') return true;
+      return [...lastErrors].some(([provider, code]) => provider !== 'searxng' && !isSilence(code));
     }
   }
 
