@@ -318,6 +318,10 @@ test('search being down is told once, with what to do about it', async () => {
   await ask('Who makes tide gauges?');
   const notice = page.locator('.notice', { hasText: 'Waiting:' });
   expect(await notice.innerText()).toMatch(/^Waiting: Search cannot be reached\. Check [^:]+Technical details$/);
+  await page.getByRole('link', { name: 'Status' }).click();
+  const providers = page.locator('.card', { hasText: 'None of them answers.' });
+  expect(await providers.innerText()).toMatch(/^Search providers\s+None of them answers\. Check/);
+  await page.goBack();
   await button(page, 'Cancel').click();
   await reaches(page, 'Cancelled');
 });

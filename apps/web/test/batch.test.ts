@@ -286,6 +286,9 @@ test('a column is added, the sheet is run again, and what changed is shown with 
     .getByText(/deleted/)
     .first()
     .waitFor();
+  await page.goBack();
+  await page.getByRole('link', { name: 'What changed' }).click();
+  await page.getByText('1 of 2 rows changed.').waitFor();
 });
 
 test('with five fields, a failed row’s reason is on a phone’s screen', async () => {

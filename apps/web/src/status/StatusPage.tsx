@@ -62,6 +62,11 @@ function Overview({ status }: { status: ServiceStatus }) {
         </section>
         <section class="card stack">
           <h2>Search providers</h2>
+          {status.providers.length > 0 && status.providers.every(({ available }) => available === false) && (
+            <Notice tone="warning" title="None of them answers.">
+              Check the server’s internet connection and its search keys, then run the checks below.
+            </Notice>
+          )}
           <Facts
             facts={status.providers.map(({ name, available, reason }) => [
               name,
@@ -75,11 +80,6 @@ function Overview({ status }: { status: ServiceStatus }) {
               </div>,
             ])}
           />
-          {status.providers.length > 0 && status.providers.every(({ available }) => available === false) && (
-            <Notice tone="warning" title="None of them answers.">
-              Check the server’s internet connection and its search keys, then run the checks below.
-            </Notice>
-          )}
           {status.providers.length === 0 && <p class="hint">None is in use.</p>}
         </section>
       </div>
