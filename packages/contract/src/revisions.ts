@@ -21,7 +21,7 @@ const source = z.string().nullable().describe('The address of its first quote');
 /** A cell of a rerun that differs from the previous batch's. */
 export const Change = z.object({
   row: z.int().positive().describe('Counts from 1'),
-  field: z.string().describe('`answer` in a batch without fields'),
+  field: z.string().describe('`answer` for the answer, in a batch that began without fields'),
   before: FieldValue.shape.value,
   after: FieldValue.shape.value,
   query: z.string(),

@@ -79,6 +79,10 @@ export interface SessionRecord extends Session, WebhookState {
   pageDigests: PageDigest[];
   /** For a rerun's row: the previous batch's row when the rerun began. It is a copy, so that batch may be deleted. */
   previous: { id: string; outcome: Outcome | null; cells: QuotedCell[] } | null;
+  /** Its batch began without fields, so its answer is still compared once it has some. */
+  beganWithoutFields?: boolean;
+  /** Why the redo before its added fields failed. Adding them does not mend that. */
+  earlierFailure?: string | null;
   /** The `choice` of its paused batch that it was retried under. */
   choice: string | null;
   /** Transient failures of the current step so far. */
@@ -115,6 +119,8 @@ export interface BatchRecord extends Omit<Batch, 'counts' | 'outcomes' | 'waitin
   fingerprint: string;
   /** When it was last paused, which tells one pause's webhook from the next one's. */
   pausedAt?: string;
+  /** When a correction was last made or removed. */
+  correctedAt?: string;
   /** Its rows that can never run, such as those with an empty cell. Null if they were not counted. */
   unaskable: number | null;
   /** Some row has been given a redo. */

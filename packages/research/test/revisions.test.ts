@@ -1,8 +1,10 @@
 import { Failure } from '@footnote/contract';
 import { parseFields } from '@footnote/contract/input';
 import { describe, expect, test } from '@jest/globals';
+import { readValue } from '../src/check/types.ts';
 import { asShown } from '../src/revisions/asShown.ts';
 import { changesIn, quotedCells } from '../src/revisions/changes.ts';
+import { replaced } from '../src/revisions/merge.ts';
 import { firstStageOf } from '../src/revisions/redo.ts';
 import { revising } from '../src/revisions/revising.ts';
 import { runStage } from '../src/stages/runStage.ts';
@@ -14,10 +16,13 @@ const about = (fields, more) =>
 
 const VALUES = { founded: /founded in (\d+)/, employees: /employs (\d+)/, ceo: /chief executive is (\w+ \w+)/ };
 function reply({ prompt }) {
-  const found = Object.entries(VALUES).map(([name, pattern]) => [name, pattern.exec(prompt)]);
-  const claims = (match) => (match ? [{ value: match[1], passages: [numberOf(prompt, match[0])] }] : []);
-  const fields = Object.fromEntries(found.map(([name, match]) => [name, claims(match)]));
-  return { findings: [], complete: false, nextQueries: [], fields };
+  const cited = (text) => [numberOf(prompt, text)];
+  const claims = (pattern) =>
+    [...prompt.matchAll(new RegExp(pattern, 'g'))].map(([text, value]) => ({ value, passages: cited(text) }));
+  const fields = Object.fromEntries(Object.entries(VALUES).map(([name, pattern]) => [name, claims(pattern)]));
+  const [statement] = /Acme Tools makes \w+\./.exec(prompt) ?? [];
+  const findings = statement ? [{ statement, passages: cited(statement) }] : [];
+  return { findings, complete: Boolean(statement), nextQueries: [], fields };
 }
 
 /** Runs a row to its end in a world of its own, with nothing cached. */
@@ -38,6 +43,10 @@ const acme = (text, clock = '09:00') => ({
   text: `${text}\n\n${'Anvils last. '.repeat(800)}\n\nPrinted at ${clock}.`,
 });
 const FOUNDED = 'Acme Tools was founded in 1998.';
+const down = () => Promise.reject(new Failure('permanent', 'http_503', 'The site answered 503.'));
+const page = (text) => ({ title: 'Acme Tools', text });
+const employing = (count) => page(`Acme Tools employs ${count} people.`);
+const adding = (earlier, fields, more) => redo(earlier, 'fields', { fieldSpecs: parseFields(fields), ...more });
 
 describe('a rerun', () => {
   const webAt = (clock, staff = 'Acme Tools employs 120 people.') => ({
@@ -81,7 +90,6 @@ describe('a rerun', () => {
 
   test("keeps the value of a site that is down beside another's new one, and says so", async () => {
     const earlier = await run(about('founded:integer,employees:integer'), webAt('09:00'));
-    const down = () => Promise.reject(new Failure('permanent', 'http_503', 'The site answered 503.'));
     const { row: again } = await run(redo(earlier.row, 'rerun'), {
       ...webAt('17:30', 'Acme Tools employs 150 people.'),
       home: down,
@@ -108,14 +116,157 @@ test('an added field is searched for only when the known pages lack it, or are g
   const web = { home: acme(FOUNDED), staff: acme('Acme Tools employs 120 people.') };
   const { row: earlier } = await run(about('founded:integer', { maxIterations: 1 }), web, { search: () => ['home'] });
   for (const pages of [web, { staff: web.staff }]) {
-    const adding = redo(earlier, 'fields', { fieldSpecs: parseFields('founded:integer,employees:integer') });
-    const { row: added, searches } = await run(adding, pages, { search: () => ['staff'] });
+    const asked = adding(earlier, 'founded:integer,employees:integer');
+    const { row: added, searches } = await run(asked, pages, { search: () => ['staff'] });
     expect(added).toMatchObject({
       fields: { ...earlier.fields, employees: { value: 120, citations: [2] } },
       outcome: 'answered',
     });
     expect(searches).toEqual([expect.stringContaining('employees')]);
   }
+});
+
+describe('an earlier value', () => {
+  const first = async () => (await run(about('employees:integer'), { home: employing(120) })).row;
+
+  test('stands while its page is down, though other sites disagree among themselves', async () => {
+    const web = { home: down, one: employing(90), other: employing(300) };
+    const { row: again } = await run(redo(await first(), 'rerun'), web);
+    expect([changed(again), again.redo.failure]).toEqual([[], expect.stringContaining('503')]);
+  });
+
+  test('gives way when its page, down at first, is read later in the redo', async () => {
+    const other = page('Acme Tools has a new shop, and more employees are wanted.');
+    const { runUntil } = world({ web: { home: down, other }, reply, stage: revising(runStage) });
+    const begun = await runUntil(redo(await first(), 'rerun'), ({ draft }) => draft?.quotes);
+    const { row: again } = await run(begun, { home: employing(150), other });
+    expect([changed(again), again.redo]).toEqual([[['employees', 120, 150]], null]);
+  });
+
+  test('gives way when its page is about something else now', async () => {
+    const home = { title: 'Bolt Group', text: 'Bolt Group is a maker of bolts with many employees.' };
+    const { row: again } = await run(redo(await first(), 'rerun'), { home });
+    expect([changed(again), again.redo]).toEqual([[['employees', 120, null]], null]);
+  });
+
+  const citations = ['Ann and Bo', 'Bo and Cy'].map((excerpt, at) => ({
+    index: at + 1,
+    sourceUrl: urlOf(at),
+    excerpt,
+  }));
+  const found = { outcome: 'answered', answerMode: 'model', citations };
+  const nothing = { outcome: 'not_found', answerMode: 'model', finalAnswer: 'Not found.' };
+
+  test.each([
+    ['x', 'Bo', [1], 'Bo', ['Bo and Cy']],
+    ['x', 'Bo', [1, 2], null, []],
+    ['x:string[]', ['Ann', 'Bo', 'Cy'], [1], ['Bo', 'Cy'], ['Bo and Cy']],
+  ])('of %s, %j, that loses the quotes %j is %j', (spec, value, lost, expected, quotes) => {
+    const earlier = about(spec, { ...found, finalAnswer: 'x: Bo [1][2]', fields: { x: { value, citations: [1, 2] } } });
+    const fresh = about(spec, { ...nothing, fields: { x: { value: null, citations: [], reason: 'not_found' } } });
+    const { result, failure } = replaced(earlier, fresh, { lost, unread: [] });
+    expect([result.fields.x.value, result.citations.map(({ excerpt }) => excerpt), failure]).toEqual([
+      expected,
+      quotes,
+      null,
+    ]);
+  });
+
+  test.each([
+    [{ lost: [2], unread: [{ index: 1, message: '503', isGone: false }] }, 'answered', '503'],
+    [{ lost: [2], unread: [] }, 'answered', expect.stringContaining('has left its page')],
+    [{ lost: [1, 2], unread: [] }, 'not_found', null],
+  ])('that is an answer, given %j and nothing new, is %s', (quotes, outcome, failure) => {
+    const earlier = sessionFor('Who?', { ...found, finalAnswer: 'Ann. [1] Cy. [2]' });
+    expect(replaced(earlier, sessionFor('Who?', nothing), quotes)).toMatchObject({ result: { outcome }, failure });
+  });
+});
+
+describe('a question that was given a field', () => {
+  const web = { home: page('Acme Tools makes anvils.'), staff: employing(120) };
+  const question = sessionFor('What does Acme Tools make?', row);
+  const withField = async (earlier, pages) =>
+    (await run(adding(earlier, 'employees:integer', { beganWithoutFields: true }), pages)).row;
+  const first = async () => withField((await run(question, web)).row, web);
+
+  test.each([120, 150])('keeps its cited answer while that page is down, beside %d employees', async (count) => {
+    const { row: again } = await run(redo(await first(), 'rerun'), { home: down, staff: employing(count) });
+    expect(quotedCells(again)).toMatchObject([
+      { value: expect.stringMatching(/^Acme Tools makes anvils\. \[\d\]$/), quote: web.home.text },
+      { value: count, quote: employing(count).text },
+    ]);
+    expect(changed(again)).toEqual(count === 120 ? [] : [['employees', 120, 150]]);
+    expect(again.redo.failure).toContain('503');
+  });
+
+  test('is still compared by its answer', async () => {
+    const { row: again } = await run(redo(await first(), 'rerun'), { ...web, home: page('Acme Tools makes hammers.') });
+    expect(changed(again)).toEqual([['answer', expect.stringContaining('anvils'), expect.stringContaining('hammers')]]);
+  });
+
+  test("does not take the field's line for a new answer", async () => {
+    const pages = { staff: web.staff };
+    const { row: again } = await run(redo((await run(question, pages)).row, 'rerun'), pages);
+    const added = await withField(again, pages);
+    expect([added.finalAnswer, changed(added)]).toEqual(['employees: 120 [1]', []]);
+  });
+});
+
+test('added fields keep the mark of a failed redo, and say when a fault left them blank', async () => {
+  const web = { home: employing(120), about: page(FOUNDED) };
+  const { row: earlier } = await run(about('employees:integer'), web);
+  const failureOf = async (more, options) =>
+    (await run(adding(earlier, 'employees:integer,founded:integer', more), web, options)).row.redo?.failure;
+  expect(await failureOf({ earlierFailure: 'It was cancelled.' })).toBe('It was cancelled.');
+  expect(await failureOf({ model: 'a/model' }, { reply: null })).toBe('No model read the pages.');
+  expect(await failureOf({ model: null }, { reply: null })).toBeUndefined();
+});
+
+describe.each([
+  ['page data alone', 'sku', reply, 'declared', { sku: 'AN-40' }],
+  ['page data, with no model', 'sku', null, 'declared', { sku: 'AN-40' }],
+  ['page data and the model', 'sku,founded:integer', reply, 'model', { sku: 'AN-40', founded: 1998 }],
+  ['page data and blanks, with no model', 'sku,founded:integer', null, 'quotes', { sku: 'AN-40', founded: null }],
+])('a row of its own site, filled from %s', (_, more, reply, answerMode, values) => {
+  const shop = (price, clock) => {
+    const text = `Product: Anvil; price: ${price} EUR; SKU: AN-40`;
+    const facts = [{ where: 'page data', text, values: { price, currency: 'EUR', sku: 'AN-40' } }];
+    return { home: { ...acme(FOUNDED, clock), facts } };
+  };
+  const site = { urls: [urlOf('home')], search: false, model: reply && 'a/model' };
+  const go = (session, price = '120.00', clock = '09:00') => run(session, shop(price, clock), { reply });
+  const valuesOf = (result) => Object.fromEntries(quotedCells(result).map(({ field, value }) => [field, value]));
+
+  test.each(['at once', 'by added fields'])('%s, reports a changed price and nothing else', async (way) => {
+    const fields = `price:number,${more}`;
+    const asked = way === 'at once' ? about(fields, site) : adding((await go(about('price:number', site))).row, fields);
+    const { row: earlier } = await go(asked);
+    expect([valuesOf(earlier), earlier.redo]).toEqual([{ price: 120, ...values }, null]);
+    if (way === 'at once') expect(earlier.answerMode).toBe(answerMode);
+
+    const same = await go(redo(earlier, 'rerun'), '120.00', '17:30');
+    expect([changed(same.row), same.calls, same.row.redo]).toEqual([[], 0, null]);
+    const { row: again } = await go(redo(same.row, 'rerun'), '99.00');
+    expect([changed(again), again.redo]).toEqual([[['price', 120, 99]], null]);
+  });
+});
+
+test.each([
+  ['integer', '12abc', null],
+  ['number', 'abc 3', null],
+  ['number', '1.2.3', null],
+  ['number(kg)', 'under 2 lb', null],
+  ['number(kg)', '2 boxes', null],
+  ['date', '2024-02-31', null],
+  ['date', '2024-02-29', '2024-02-29'],
+  ['integer', '1.2 million', 1_200_000],
+  ['number', '-$1,200.50', -1200.5],
+  ['number', '19,90 €', 19.9],
+  ['number(kg)', '2 lb 3 oz', 0.9922],
+  ['number(m)', '-150 cm', -1.5],
+  ['number(m)', '5 m', 5],
+])('a correction of a %s to "%s" is %s', (type, typed, value) => {
+  expect(readValue(parseFields(`x:${type}`)[0], typed)).toBe(value);
 });
 
 describe('a diff', () => {
@@ -126,8 +277,22 @@ describe('a diff', () => {
       ...(fields && { fieldSpecs: parseFields(fields), fields: { x: { value, citations: [1] } } }),
     });
   const RUNS = 'Jo Marsh has run Acme since 1998.';
+  const MAKES = 'Acme is a maker of anvils and hammers, in red or blue, in Paris and Lyon.';
+  const edited = (fields, ...texts) => [true, fields, ...texts.map((text) => [text, text])];
 
   test.each([
+    edited('x', '$1.25', '$12.5'),
+    edited('x', 'v1.12', 'v11.2'),
+    edited('x', '1-10', '11-0'),
+    edited('x', 'before 2020', 'after 2020'),
+    edited('x', 'Acme bought Bolt', 'Bolt bought Acme'),
+    edited(null, 'The widget is in stock.', 'The widget is out of stock.'),
+    edited(null, 'It is open on Sundays.', 'It is open on Sundays only in summer.'),
+    [false, 'x', ['1,200 staff', 'a'], ['1200 Staff', 'b']],
+    [false, 'x', ['Maker of anvils and hammers', MAKES], ['Anvil and hammer manufacturer', MAKES]],
+    [false, null, [MAKES, MAKES, 'anvil maker'], [MAKES, MAKES, 'manufacturer of anvils']],
+    [true, 'x', ['made in Paris', MAKES], ['made in Lyon', MAKES]],
+    [true, 'x', ['red', MAKES], ['blue', MAKES]],
     [false, 'x', ['ACME, Inc.', 'a'], ['Acme Inc', 'b']],
     [false, 'x', ['Marsh', RUNS], ['Jo Marsh', RUNS]],
     [true, 'x', ['Acme', 'Its name is Acme.'], ['Acme Holdings', 'Its name is Acme Holdings.']],

@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Redo } from '@footnote/contract';
-import { firstStageOf, revising } from '@footnote/research';
+import { asShown, firstStageOf, revising } from '@footnote/research';
 import type { StageFunction } from '@footnote/research/ports';
 import type { BatchRecord, SessionHead, SessionRecord } from '@footnote/research/records';
 import type { Store } from '../store.ts';
@@ -52,11 +52,20 @@ export async function changeRows(
 export async function spreadFields(store: Store, { id, total, model, options }: BatchRecord): Promise<void> {
   const { fieldSpecs } = options;
   const ids = Array.from({ length: total }, (_, index) => rowId(id, index));
-  await changeRows(store, ids, (row) => {
-    if (row.fieldSpecs?.length === fieldSpecs?.length) return null;
-    // A row without a result looks for every field when it is retried.
-    return row.outcome === null ? { fieldSpecs } : { fieldSpecs, ...redoing(row, 'fields', model) };
-  });
+  await changeRows(store, ids, (row) =>
+    row.fieldSpecs?.length === fieldSpecs?.length ? null : addingFields(row, fieldSpecs, model),
+  );
+}
+
+/** What gives a row its batch's fields, some of which are new. */
+export function addingFields(row: SessionHead, fieldSpecs: SessionHead['fieldSpecs'], model: string | null) {
+  const given = { fieldSpecs, beganWithoutFields: row.beganWithoutFields ?? row.fieldSpecs === null };
+  // A row without a result looks for every field when it is retried, so a rerun that had begun starts over.
+  if (row.outcome === null) return { ...given, redo: row.redo && { ...row.redo, askedAt: new Date().toISOString() } };
+  // Fields whose redo stopped are looked for along with the new ones.
+  const isTakenOver = row.redo?.kind === 'fields' && row.status !== 'completed';
+  const earlierFailure = (isTakenOver ? row.earlierFailure : asShown(row).redo?.failure) ?? null;
+  return { ...given, earlierFailure, ...redoing(row, 'fields', model) };
 }
 
 /** A rerun's rows are stored without their long trails, which each fetches when its turn comes. */

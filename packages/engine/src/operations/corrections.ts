@@ -4,6 +4,7 @@ import { hasEnded, limits, Refusal } from '@footnote/contract';
 import { counted, listed, quoted } from '@footnote/contract/input';
 import { citationsNumbered, fieldOf, readValue } from '@footnote/research';
 import type { SessionHead } from '@footnote/research/records';
+import { changeBatch } from '../lifecycle/batchChanges.ts';
 import { changeRows } from '../lifecycle/redos.ts';
 import { briefView } from '../lifecycle/views.ts';
 import type { Store } from '../store.ts';
@@ -72,6 +73,7 @@ async function changeCell(
     if (!correction && others.length === head.corrections.length) return null;
     return { corrections: correction ? [...others, correction] : others };
   });
+  await changeBatch(store, batchId, () => ({ correctedAt: new Date().toISOString() }));
   return briefView(await findSession(store, id));
 }
 

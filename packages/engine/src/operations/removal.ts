@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Pruned } from '@footnote/contract';
 import { Refusal, statesOf } from '@footnote/contract';
 import { parseDuration } from '@footnote/contract/input';
+import type { BatchRecord } from '@footnote/research/records';
 import { changeBatch, purgeBatch } from '../lifecycle/batchChanges.ts';
 import { forgetInFollowUps } from '../lifecycle/followUps.ts';
 import { whenRowsAreFree } from '../lifecycle/rowsLock.ts';
@@ -39,24 +40,30 @@ export async function deleteBatch(store: Store, id: string): Promise<void> {
   await store.freeing(() => removeBatch(store, id));
 }
 
-async function removeBatch(store: Store, id: string): Promise<void> {
+/** Says whether it did. `isDue` is asked under the lock, since the batch may have changed since it was chosen. */
+async function removeBatch(store: Store, id: string, isDue = (_batch: BatchRecord) => true): Promise<boolean> {
+  let isSpared = false;
   await whenRowsAreFree(store, id, async () => {
-    await changeBatch(store, id, () => ({ phase: 'staging' }));
+    const batch = await changeBatch(store, id, (latest) => (isDue(latest) ? { phase: 'staging' } : null));
+    isSpared = batch !== null && batch.phase !== 'staging';
+    if (isSpared) return;
     await stop(store, { batchId: id, states: ['running'] });
     await purgeBatch(store, id);
   });
+  return !isSpared;
 }
 
 export async function prune(store: Store, olderThan: string): Promise<Pruned> {
   const endedBefore = new Date(Math.max(0, Date.now() - (parseDuration(olderThan) ?? Infinity))).toISOString();
   const pruned = { sessions: 0, batches: 0 };
+  const isOld = ({ phase, completedAt, correctedAt = '' }: BatchRecord) =>
+    phase === 'settled' && completedAt !== null && completedAt < endedBefore && correctedAt < endedBefore;
   // A batch that a full disk left half deleted is no longer listed, so it is remembered for the second attempt.
   let begun: string | null = null;
   async function pruneBatch(id: string): Promise<void> {
     begun = id;
-    await removeBatch(store, id);
+    if (await removeBatch(store, id, isOld)) pruned.batches++;
     begun = null;
-    pruned.batches++;
   }
 
   await store.freeing(async () => {

@@ -35,6 +35,7 @@ function rowAgain(
     ...options,
     ...{ query, subject, urls, row, corrections, batchId, source, model, createdAt },
     id: rowId(batchId, row?.index ?? 0),
+    ...(earlier.beganWithoutFields && { beganWithoutFields: true }),
     cacheNotBefore: createdAt,
     previous: { id: earlier.id, outcome, cells: quotedCells(earlier) },
   });

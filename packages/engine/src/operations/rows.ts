@@ -1,9 +1,9 @@
 import type { BatchRows, FieldSpec, RetryBatchRequest, RowChoice, RowsQuery, State } from '@footnote/contract';
-import { Refusal, statesOf } from '@footnote/contract';
+import { hasEnded, Refusal, statesOf } from '@footnote/contract';
 import { counted, foldName, listed, quoted } from '@footnote/contract/input';
 import type { BatchRecord, SessionHead, StateCounts } from '@footnote/research/records';
 import { countFailedRedos } from '../lifecycle/batchChanges.ts';
-import { cellTag, rowTags, sortKey } from '../lifecycle/facets.ts';
+import { cellTag, isUnaskable, rowTags, sortKey } from '../lifecycle/facets.ts';
 import { rowId } from '../lifecycle/ids.ts';
 import { endedStates, stoppedStates } from '../lifecycle/sessionChanges.ts';
 import { briefView } from '../lifecycle/views.ts';
@@ -131,10 +131,20 @@ export async function rowsToRetry(store: Store, batch: BatchRecord, request: Ret
           ...(batch.hasRedos ? await choose({ states: statesOf('completed'), tags: [[rowTags.redo]] }) : []),
         ];
   const unaskable = new Set(batch.unaskable === 0 ? [] : await choose({ tags: [[rowTags.unaskable]] }));
-  const named = [...(numbered ?? [])];
-  if (named.length > 0 && named.every((id) => unaskable.has(id))) {
-    const [row] = await headsInOrder(store, named.slice(0, 1));
-    throw new Refusal('conflict', `Row ${rows?.[0]} can never run. ${row?.errors.at(-1)?.message}`);
-  }
-  return [...new Set(found)].filter((id) => !unaskable.has(id) && (numbered?.has(id) ?? true));
+  const ids = [...new Set(found)].filter((id) => !unaskable.has(id) && (numbered?.has(id) ?? true));
+  if (numbered && ids.length === 0) await explainNone(store, batch, [...numbered]);
+  return ids;
+}
+
+/** Refuses a retry that would run none of the rows that it names, with the first one's cause. */
+async function explainNone(store: Store, batch: BatchRecord, named: string[]): Promise<void> {
+  const [row] = await headsInOrder(store, named.slice(0, 1));
+  if (!row?.row) return;
+  const fix = batch.status === 'paused' ? 'The batch is paused: resume it to run the row.' : 'Wait for it to end.';
+  const cause = isUnaskable(row)
+    ? `can never run. ${row.errors.at(-1)?.message}`
+    : hasEnded(row)
+      ? 'does not meet the other conditions.'
+      : `is still ${row.status}, so it cannot be retried. ${fix}`;
+  throw new Refusal('conflict', `Row ${row.row.index + 1} ${cause}`);
 }

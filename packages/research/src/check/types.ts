@@ -8,6 +8,7 @@ import {
   isoDateOf,
   measuresIn,
   normalPhone,
+  plainDigits,
   quantitiesIn,
   unitOf,
   withoutMarks,
@@ -17,15 +18,37 @@ import type { Scalar } from '../work.ts';
 
 const NO_VALUE = /^(?:unknown|n\/?a|none|null|not (?:found|stated|mentioned|specified|available|provided))\.?$/i;
 const ISO_DATE = /^(\d{4})(?:-(0[1-9]|1[0-2])(?:-(0[1-9]|[12]\d|3[01]))?)?(?=$|T)/;
+const TYPED_NUMBER = /^([-−+]?)(?:\p{Sc} ?)?(\d+(?:[.,'’ ]\d{2,3})*(?:[.,]\d+)?) ?(.*)$/u;
 
 /** A value that a person typed, in the field's type, unit and normal form. Null if it is none. */
 export function readValue(spec: FieldSpec, given: unknown): Scalar | null {
   if (spec.type === 'string' && !spec.enum && typeof given === 'string') return oneLine(given) || null;
+  const isNumeric = (spec.type === 'integer' || spec.type === 'number') && !spec.enum;
+  const value = asType(spec, isNumeric && typeof given === 'string' ? typedNumber(spec, oneLine(given)) : given);
+  return spec.type === 'date' && typeof value === 'string' ? onCalendar(value) : value;
+}
+
+/** The whole text must be the number, with at most its unit, a currency's sign or a scale such as "million". */
+function typedNumber(spec: FieldSpec, text: string): number | null {
+  const [, sign, numeral, rest = ''] = TYPED_NUMBER.exec(plainDigits(text)) ?? [];
+  if (!numeral) return null;
+  const signed = (size: number) => (sign && sign !== '+' ? -size : size);
+  const squeezed = (written: string) => plainDigits(written).replace(/\s/g, '');
   const unit = unitOfField(spec);
-  const [measure, ...more] = unit && typeof given === 'string' ? measuresIn(given) : [];
-  if (!unit || !measure || more.length > 0 || spec.enum) return asType(spec, given);
-  const exact = inUnit(measure, unit);
-  return exact === null ? null : asType(spec, exact === measure.value ? exact : inUnitOfField(spec, exact));
+  const [measure] = measuresIn(text);
+  if (unit && measure && squeezed(measure.written) === squeezed(numeral + rest)) {
+    const value = signed(measure.value);
+    const exact = inUnit({ ...measure, value, rest: signed(measure.rest ?? 0) }, unit);
+    return exact === null || exact === value ? exact : Math.sign(exact) * inUnitOfField(spec, Math.abs(exact));
+  }
+  const [plain, scaled] = [numberIn(numeral), numberIn(`${numeral} ${rest}`)];
+  if (/^[%\p{Sc}]?$/u.test(rest) || squeezed(rest) === squeezed(spec.unit ?? '')) return signed(plain);
+  return /^\p{L}+$/u.test(rest) && scaled > plain ? signed(scaled) : null;
+}
+
+/** Null for a day that its month does not have. */
+function onCalendar(date: string): string | null {
+  return date.length === 10 && !new Date(date).toJSON()?.startsWith(date) ? null : date;
 }
 
 /** A value of a model's or a page's, in the field's type. Null if it is none. */

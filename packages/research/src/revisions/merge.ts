@@ -1,10 +1,12 @@
-import type { BlankReason, FieldSpec, FieldValue, Outcome } from '@footnote/contract';
+import type { FieldValue } from '@footnote/contract';
+import { citationMarks } from '@footnote/contract/render';
 import type { QuoteCheck, SessionRecord } from '../records.ts';
 import { withErrors } from '../records.ts';
 import { pagesSoFar } from '../stages/draft.ts';
-import { withFieldLines } from './fieldLines.ts';
+import { statementsOf, withFieldLines } from './fieldLines.ts';
 import { joinDigests } from './pagesRead.ts';
 import { citationsNumbered, cite, fieldOf, hasEvidence, heldOutcome } from './result.ts';
+import { failureBehind, judgeAnswer, judgeField } from './verdicts.ts';
 
 /** What a redo ends in, and why it did not replace all that it set out to. */
 export interface Merged {
@@ -12,13 +14,7 @@ export interface Merged {
   failure: string | null;
 }
 
-const FAILURES: Partial<Record<BlankReason, string>> = {
-  no_model: 'No model read the pages.',
-  search_blocked: 'Search was blocked.',
-  pages_unreadable: 'The pages could not be read.',
-  subject_not_named: 'No page named the subject.',
-};
-const RANK: Record<Outcome, number> = { not_found: 0, partial: 1, answered: 2 };
+const CODE_OR_MARK = /`[^`\n]*`|\[(\d+)\]/g;
 
 /** The earlier result as it was, with the new fields and the iterations that found them. */
 export function withAddedFields(earlier: SessionRecord, added: SessionRecord): Merged {
@@ -47,7 +43,7 @@ export function withAddedFields(earlier: SessionRecord, added: SessionRecord): M
       // A page that changed in between is not the one that the old cells were read from.
       pageDigests: joinDigests(earlier.pageDigests, added.pageDigests),
     },
-    failure: null,
+    failure: earlier.earlierFailure ?? cells.map(([, field]) => failureBehind(field, added)).find(Boolean) ?? null,
   };
 }
 
@@ -61,65 +57,29 @@ export function unchanged(earlier: SessionRecord, quotes: QuoteCheck, failure = 
 
 /** The fresh result, but for what it lacks only through a failure or by chance. */
 export function replaced(earlier: SessionRecord, fresh: SessionRecord, quotes: QuoteCheck): Merged {
-  const verdicts = (fresh.fieldSpecs ?? []).map((spec) => ({ spec, ...judgeField(spec, earlier, fresh, quotes) }));
-  const kept = verdicts.filter(({ keeps }) => keeps).map(({ spec }) => spec.name);
+  const verdicts = (fresh.fieldSpecs ?? []).map((spec) => ({ ...spec, ...judgeField(spec, earlier, fresh, quotes) }));
+  const kept = Object.fromEntries(verdicts.flatMap(({ name, stands }) => (stands ? [[name, stands]] : [])));
   const isFilled = (row: SessionRecord, name: string) => (fieldOf(row, name)?.value ?? null) !== null;
-  const cellsAreAsBefore = verdicts.every(
-    ({ spec: { name }, keeps }) =>
-      keeps || (fieldOf(earlier, name) && !isFilled(earlier, name) && !isFilled(fresh, name)),
-  );
-  const failure = verdicts.find((verdict) => verdict.keeps && verdict.failure)?.failure;
-  const answer = judgeAnswer(earlier, fresh, quotes);
-  if (cellsAreAsBefore && (answer.keeps || (kept.length > 0 && !hasEvidence(fresh))))
-    return unchanged(earlier, quotes, failure ?? answer.failure);
-  if (kept.length === 0) return { result: fresh, failure: null };
+  const cellsAreAsBefore = verdicts.every(({ name, stands }) => {
+    const was = fieldOf(earlier, name);
+    return was && (stands ? stands === was : was.value === null && !isFilled(fresh, name));
+  });
+  const { result, cells, carry } = withCellsOf(fresh, { ...earlier, fields: kept }, Object.keys(kept));
+  const answer = judgeAnswer(earlier, result, quotes, cellsAreAsBefore);
+  const failure = [...verdicts, answer].find((verdict) => verdict.stands && verdict.failure)?.failure;
+  if (answer.stands && cellsAreAsBefore) return unchanged(earlier, quotes, failure);
+  if (!answer.stands && cells.length === 0) return { result: fresh, failure: null };
 
-  const { result, cells } = withCellsOf(fresh, earlier, kept);
-  const isWhole = verdicts.every(({ spec }) => isFilled(result, spec.name));
+  const isWhole = verdicts.every(({ name }) => isFilled(result, name));
   const isChecked = heldOutcome(earlier) === 'answered' || (fresh.answerMode === 'model' && fresh.effort !== 'low');
+  const renumbered = (found: string, index?: string) => (index && citationMarks(carry([Number(index)]))) || found;
+  const { shortAnswer, answerMode } = answer.stands ? earlier : fresh;
+  const finalAnswer = answer.stands
+    ? statementsOf(earlier).text.replace(CODE_OR_MARK, renumbered)
+    : withFieldLines(fresh, cells);
   return {
-    result: {
-      ...result,
-      outcome: isWhole && isChecked ? 'answered' : 'partial',
-      finalAnswer: withFieldLines(fresh, cells),
-    },
+    result: { ...result, outcome: isWhole && isChecked ? 'answered' : 'partial', shortAnswer, answerMode, finalAnswer },
     failure: failure ?? null,
-  };
-}
-
-interface Verdict {
-  /** The earlier one stands. */
-  keeps: boolean;
-  failure?: string | undefined;
-}
-
-/** A value gives way to a blank only when its page was read again, and no longer holds its quote. */
-function judgeField(spec: FieldSpec, earlier: SessionRecord, fresh: SessionRecord, quotes: QuoteCheck): Verdict {
-  const [was, is] = [fieldOf(earlier, spec.name), fieldOf(fresh, spec.name)];
-  if (!was || !is || was.value === null || is.reason === 'sources_conflict') return { keeps: false };
-  const unread = quotes.unread.filter(({ index }) => was.citations.includes(index));
-  if (is.value !== null) {
-    // Another site's value is no news while the first site is only down.
-    const down = unread.filter(({ isGone }) => !isGone);
-    const restsOnThem = down.length > 0 && (spec.list || down.length === was.citations.length);
-    return { keeps: restsOnThem && String(is.value) !== String(was.value), failure: down[0]?.message };
-  }
-  const lacksOnlyModel = is.reason === 'no_model' && fresh.model === null;
-  const failure = unread[0]?.message ?? (is.reason && !lacksOnlyModel ? FAILURES[is.reason] : undefined);
-  const isLost = was.citations.some((index) => quotes.lost.includes(index));
-  return { keeps: !isLost || failure !== undefined, failure };
-}
-
-function judgeAnswer(earlier: SessionRecord, fresh: SessionRecord, quotes: QuoteCheck): Verdict {
-  if (!hasEvidence(earlier)) return { keeps: false };
-  if (earlier.answerMode === 'model' && fresh.answerMode === 'quotes' && fresh.model !== null)
-    return { keeps: true, failure: fresh.errors.at(-1)?.message ?? FAILURES.no_model };
-  const gain = RANK[fresh.outcome ?? 'not_found'] - RANK[heldOutcome(earlier) ?? 'not_found'];
-  const down = quotes.unread.filter(({ isGone }) => !isGone);
-  const restsOnThem = down.length > 0 && down.length === earlier.citations.length;
-  return {
-    keeps: gain < 0 ? quotes.lost.length === 0 : gain === 0 && restsOnThem,
-    failure: quotes.unread[0]?.message,
   };
 }
 
@@ -145,5 +105,5 @@ function withCellsOf(base: SessionRecord, other: SessionRecord, names: string[])
       },
     ]);
   const fields = { ...base.fields, ...Object.fromEntries(cells) };
-  return { result: { ...base, fields, citations }, cells, renumber };
+  return { result: { ...base, fields, citations }, cells, carry, renumber };
 }

@@ -5,6 +5,7 @@ import type { PageDigest, QuoteCheck, SessionRecord } from '../records.ts';
 import { PageLoader } from '../stages/pageLoader.ts';
 import { LEFT_BEHIND } from '../stages/readingFailure.ts';
 import { newWork } from '../work.ts';
+import { citationsNumbered } from './result.ts';
 
 const DIGEST_CHARS = 16;
 const GONE = ['http_404', 'http_410'];
@@ -54,16 +55,25 @@ export class PagesRead {
     const loader = new PageLoader(this.ports, call, () => true);
     await loader.takeAll(urls.filter((url) => !this.has(url))).finally(() => loader.close());
 
-    const check: QuoteCheck = { lost: [], unread: [] };
-    for (const url of urls) {
-      const page = this.#pages.get(url);
-      const text = page && (page.text.trim() || page.facts?.length) ? textOf(row, page) : null;
-      const { code = '', message = 'It has no text.' } = loader.misses.find((miss) => miss.url === url)?.failure ?? {};
-      for (const { index, excerpt } of row.citations.filter(({ sourceUrl }) => sourceUrl === url)) {
-        if (text === null)
-          check.unread.push({ index, message: `${url} could not be read. ${message}`, isGone: GONE.includes(code) });
-        else if (!text.includes(excerpt)) check.lost.push(index);
-      }
+    const unread = row.citations.map(({ index, sourceUrl }) => {
+      const miss = loader.misses.find(({ url }) => url === sourceUrl);
+      const { code = '', message = 'It has no text.' } = miss?.failure ?? {};
+      return { index, message: `${sourceUrl} could not be read. ${message}`, isGone: GONE.includes(code) };
+    });
+    return this.recheck(row, { lost: [], unread });
+  }
+
+  /** The check, with the unread quotes looked for on the pages that this step did read. */
+  recheck(row: SessionRecord, earlier: QuoteCheck): QuoteCheck {
+    const check: QuoteCheck = { lost: [...earlier.lost], unread: [] };
+    const texts = new Map<Page, string>();
+    for (const entry of earlier.unread) {
+      const [{ sourceUrl = '', excerpt = '' } = {}] = citationsNumbered(row, [entry.index]);
+      const page = this.#pages.get(sourceUrl);
+      if (page && !texts.has(page) && (page.text.trim() || page.facts?.length)) texts.set(page, textOf(row, page));
+      const text = page && texts.get(page);
+      if (text === undefined) check.unread.push(entry);
+      else if (!text.includes(excerpt)) check.lost.push(entry.index);
     }
     return check;
   }

@@ -53,13 +53,15 @@ export class RedoStep {
     if (redo.kind === 'fields') return isCompleted ? this.#end(withAddedFields(row, next), next) : this.#store(next);
 
     const hasRead = isCompleted || (this.session.stage === 'scrape' && next.stage === 'llm');
-    if (!hasRead) return this.#store(next);
+    // A cited page that was down may be read in any later step.
+    const checked = this.#draft.quotes && pages.recheck(row, this.#draft.quotes);
+    if (!hasRead) return this.#store(next, { quotes: checked });
     const unseen = row.citations.filter(({ sourceUrl }) => !pages.has(sourceUrl));
-    const quotes = this.#draft.quotes ?? (await pages.check(row, call));
+    const quotes = checked ?? (await pages.check(row, call));
     const { replayed } = this.#draft;
     // A cited page has changed, and the search no longer leads to it. It is still where the new value would be.
     const knownPages = unseen.filter(({ index }) => quotes.lost.includes(index)).map(({ sourceUrl }) => sourceUrl);
-    if (!this.#draft.quotes && knownPages.length > 0 && !row.report) {
+    if (!checked && knownPages.length > 0 && !row.report) {
       const again = draftOf(this.session);
       again.work.knownPages = [...new Set(knownPages)];
       return this.#store(again, { quotes, replayed: null });
@@ -87,7 +89,7 @@ export class RedoStep {
     const fieldSpecs = row.fieldSpecs?.filter(({ name }) => !fieldOf(row, name)) ?? null;
     // Reading the known pages again uses up none of the row's searches.
     const maxIterations = row.maxIterations + Number(progress.work?.knownPages !== undefined);
-    return { ...session, fieldSpecs, report: false, maxIterations };
+    return { ...session, fieldSpecs, report: false, beganWithoutFields: false, maxIterations };
   }
 
   #begin(): RedoDraft {
