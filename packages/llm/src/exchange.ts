@@ -1,5 +1,6 @@
 import { Failure } from '@footnote/contract';
 import { openConnectionPool } from '@footnote/net';
+import { awakeTimeout } from '@footnote/research/awakeTime';
 import type { Exchange } from './adapter.ts';
 import { brokenReply, connectionFailure, responseFailure, unreachable } from './failures.ts';
 import {
@@ -73,11 +74,11 @@ export function quickExchange(server: Server, signal: AbortSignal, timeoutMs = D
     // Node's own pool knows no proxy, but needs no loading.
     const settings = server.proxyFor ? await ownPool(server) : {};
     const stop = new AbortController();
-    const timer = setTimeout(() => stop.abort(unreachable(server, `silent for ${timeoutMs / 1000} s`)), timeoutMs);
+    const cancel = awakeTimeout(timeoutMs, () => stop.abort(unreachable(server, `silent for ${timeoutMs / 1000} s`)));
     try {
       return await runExchange(server, signal, stop, settings, (send) => work({ fetch: send, progress() {} }));
     } finally {
-      clearTimeout(timer);
+      cancel();
     }
   };
 }
@@ -85,35 +86,38 @@ export function quickExchange(server: Server, signal: AbortSignal, timeoutMs = D
 /** For work by the model, where only silence is a timeout: a cold, busy or slow model is not. */
 export function patientExchanges(server: Server, options: ServerOptions): (signal: AbortSignal) => Exchange {
   const { firstTokenTimeoutMs = DEFAULT_FIRST_TOKEN_TIMEOUT_MS, idleTimeoutMs = DEFAULT_IDLE_TIMEOUT_MS } = options;
-  /** The timers of calls that have no token yet, by their order of arrival. */
-  const waiting = new Map<number, NodeJS.Timeout>();
+  /** For each call that has no token yet, by order of arrival, what starts its timeout again. */
+  const waiting = new Map<number, () => void>();
   let arrivals = 0;
 
   return (signal) => async (work) => {
     // Node's own pool gives up after five minutes without headers, and Ollama sends none before the first token.
     const settings = await ownPool(server);
     const stop = new AbortController();
-    const giveUpAfter = (ms: number) => {
-      const message = `${server.label} sent nothing for ${ms / 1000} s.`;
-      return setTimeout(() => stop.abort(new Failure('transient', 'model_timeout', message)), ms);
-    };
+    let cancel = () => {};
+    function giveUpAfter(ms: number) {
+      cancel();
+      // A stream may still deliver once its call is over.
+      if (stop.signal.aborted) return;
+      cancel = awakeTimeout(ms, () =>
+        stop.abort(new Failure('transient', 'model_timeout', `${server.label} sent nothing for ${ms / 1000} s.`)),
+      );
+    }
     const place = arrivals++;
-    let timer = giveUpAfter(firstTokenTimeoutMs);
-    waiting.set(place, timer);
+    giveUpAfter(firstTokenTimeoutMs);
+    waiting.set(place, () => giveUpAfter(firstTokenTimeoutMs));
 
     function progress() {
-      if (waiting.delete(place)) {
-        clearTimeout(timer);
-        timer = giveUpAfter(idleTimeoutMs);
-      } else timer.refresh();
+      waiting.delete(place);
+      giveUpAfter(idleTimeoutMs);
       // Later calls may be queued behind this one.
-      for (const [other, theirs] of waiting) if (other > place) theirs.refresh();
+      for (const [other, restart] of waiting) if (other > place) restart();
     }
 
     try {
       return await runExchange(server, signal, stop, settings, (send) => work({ fetch: send, progress }));
     } finally {
-      clearTimeout(timer);
+      cancel();
       waiting.delete(place);
     }
   };
