@@ -1,4 +1,5 @@
 import { Failure } from '@footnote/contract';
+import { Setback } from '@footnote/research';
 import { expect, test } from '@jest/globals';
 import { storeBatch } from '../../../test/support/records.ts';
 import { changeBatch } from '../src/lifecycle/batchChanges.ts';
@@ -6,12 +7,12 @@ import { ROWS_FOR_A_COMMON_CAUSE as STREAK } from '../src/runner/commonCause.ts'
 import { engine } from './engine.ts';
 
 /** A batch at the llm stage, whose rows meet `failure` where `isHit` says so. */
-async function batchMeeting(failure, total, isHit = () => true) {
+async function batchMeeting(failure, total, isHit = () => true, outageWaitMs = 60_000) {
   async function runStage(session) {
-    if (isHit(session.row.index)) throw failure;
+    if (isHit(session.row.index)) throw typeof failure === 'function' ? failure(session) : failure;
     return { ...session, status: 'completed', outcome: 'answered', usage: { ...session.usage, modelCalls: 1 } };
   }
-  const { store, run } = engine({ runStage });
+  const { store, run } = engine({ runStage, outageWaitMs });
   const rows = await storeBatch(store, 'b', total);
   await store.sessions.patch({ ids: rows }, { stage: 'llm' });
   return {
@@ -53,4 +54,18 @@ test('replies that are useless for every row pause the batch before any row fail
 test.each([tooLong, broken, malformed])('bad rows among good ones fail alone: %s', async (failure) => {
   const { runEach } = await batchMeeting(failure, 40, (row) => row % 2 === 0);
   expect(await runEach(4)).toMatchObject({ status: 'running', failed: 20, answered: 20 });
+});
+
+test.each([
+  ['fail', broken, { failed: 16 }],
+  [
+    'fall back',
+    (session) => new Setback(broken, () => ({ ...session, status: 'completed', outcome: 'partial' })),
+    { partial: 16 },
+  ],
+])('bad rows that were waited out like an outage %s after a resume', async (_end, failure, counts) => {
+  const { store, runEach } = await batchMeeting(failure, 16, () => true, 0);
+  expect(await runEach()).toMatchObject({ status: 'paused', failed: 0 });
+  await changeBatch(store, 'b', () => ({ status: 'running' }));
+  expect(await runEach(4)).toMatchObject({ status: 'running', ...counts });
 });

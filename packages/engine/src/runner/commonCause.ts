@@ -1,7 +1,7 @@
 import { Failure, type Stage } from '@footnote/contract';
 import type { SessionRecord } from '@footnote/research/records';
 import { LRUCache } from 'lru-cache';
-import { pauseBatch } from '../lifecycle/batchChanges.ts';
+import { admitsRows } from '../lifecycle/batchChanges.ts';
 import type { Store } from '../store.ts';
 import { isLastAttempt } from './retryPolicy.ts';
 
@@ -14,11 +14,12 @@ const SERVED: Partial<Record<Stage, 'searches' | 'modelCalls'>> = { search: 'sea
 interface Streak {
   code: string;
   rows: number;
-  hasPaused: boolean;
+  /** Tells one run of the batch from the next: when it was last paused. Null while it is. */
+  run: string | null;
 }
 
 /** Notices a failure that looks like one row's own, but meets every row of a batch. */
-export function commonCause(store: Store, redact: (text: string) => string) {
+export function commonCause(store: Store) {
   const streaks = new LRUCache<string, Streak>({ max: 1_000 });
   const keyOf = ({ batchId, stage }: SessionRecord) => `${batchId} ${stage}`;
 
@@ -35,9 +36,12 @@ export function commonCause(store: Store, redact: (text: string) => string) {
       const hasKnownScope = kind === 'unavailable' || options.affectsAll || options.affectsOnlyRow;
       if (batchId === null || !SERVED[stage] || hasKnownScope) return failure;
 
+      const batch = await store.batches.get(batchId);
+      const run = batch && admitsRows(batch) ? (batch.pausedAt ?? 'never') : null;
       const known = streaks.get(keyOf(session));
-      const wasResumed = known?.hasPaused && (await store.batches.get(batchId))?.status === 'running';
-      const streak = known?.code === code && !wasResumed ? known : { code, rows: 0, hasPaused: false };
+      // A resume ends the streak, whoever paused the batch and why.
+      const wasResumed = run !== null && run !== known?.run;
+      const streak = known?.code === code && !wasResumed ? known : { code, rows: 0, run };
       streaks.set(keyOf(session), streak);
       // A row counts once. So a few bad rows that are retried at a batch's end, or after a resume, do fail in the end.
       if (!errors.some((error) => error.stage === stage && error.code === code)) streak.rows++;
@@ -47,9 +51,6 @@ export function commonCause(store: Store, redact: (text: string) => string) {
       // What may pass, and costs nothing to try, is waited out.
       if (kind === 'transient' && !options.spent?.modelCalls) return new Failure('unavailable', code, text, options);
       if (kind === 'transient' && !isLastAttempt(session)) return failure;
-      // Paused here and now, or the next row to fail would take the batch for resumed.
-      await pauseBatch(store, batchId, redact(text));
-      streak.hasPaused = true;
       return new Failure('permanent', code, text, { ...options, affectsAll: true });
     },
   };

@@ -63,7 +63,7 @@ export function stepRunner(options: StepRunnerOptions): StepRunner {
   const suspects = new PQueue({ concurrency: 1 });
   const readTogether = coalesce((ids: string[]) => store.sessions.records({ ids }, { limit: ids.length }));
   const clock = awakeClock();
-  const streaks = commonCause(store, redact);
+  const streaks = commonCause(store);
 
   /** Time in which the session could not try again, asleep or in a long line, is no part of an outage. */
   function withoutIdleTime(session: SessionRecord, startedAt: number): SessionRecord {
