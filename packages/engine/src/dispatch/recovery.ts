@@ -2,16 +2,26 @@ import { orderFor } from '../delivery/delivery.ts';
 import { purgeBatch } from '../lifecycle/batchChanges.ts';
 import { unitOf } from '../lifecycle/ids.ts';
 import { ifRowsAreFree } from '../lifecycle/rowsLock.ts';
-import type { SessionFilter, SessionMark } from '../store.ts';
+import type { SessionFilter, SessionMark, Store } from '../store.ts';
 import { pages } from '../store.ts';
 import type { DispatchContext } from './scope.ts';
 
 /** A session this fresh is probably between its write and its job. */
 const GRACE_MS = 1_500;
 
+/** A living process takes work over sooner. A job that was lost for longer lay in one that was stopped. */
+const TAKEOVER_MS = 30_000;
+
+/** A wait goes on across a takeover, less any time in a stopped process, which the new `updatedAt` would hide. */
+async function waitingSinceOf(store: Store, { id, waitingFor, updatedAt }: SessionMark): Promise<string | null> {
+  const [head] = waitingFor ? await store.sessions.heads({ ids: [id] }, { limit: 1 }) : [];
+  if (!head?.waitingSince) return null;
+  const lostMs = Date.now() - Date.parse(updatedAt);
+  return new Date(Date.parse(head.waitingSince) + (lostMs > TAKEOVER_MS ? lostMs : 0)).toISOString();
+}
+
 async function reissue({ store, delivery }: DispatchContext, mark: SessionMark): Promise<boolean> {
-  // Its outage is timed afresh: it may have spent the night in a stopped process.
-  const patch = { recoveries: mark.recoveries + 1, waitingSince: null };
+  const patch = { recoveries: mark.recoveries + 1, waitingSince: await waitingSinceOf(store, mark) };
   if ((await store.sessions.patch({ ids: [mark.id], step: mark.step }, patch)) === 0) return false;
   await delivery.add([{ ...orderFor({ ...mark, step: mark.step + 1 }), overdue: true }]);
   return true;

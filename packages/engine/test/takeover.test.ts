@@ -1,0 +1,33 @@
+import { Failure } from '@footnote/contract';
+import { afterEach, beforeEach, expect, jest, test } from '@jest/globals';
+import { storeBatch } from '../../../test/support/records.ts';
+import { recoverSessions } from '../src/dispatch/recovery.ts';
+import { engine } from './engine.ts';
+
+beforeEach(() => void jest.useFakeTimers({ doNotFake: ['setImmediate', 'nextTick'] }));
+afterEach(() => void jest.useRealTimers());
+
+/** The batch's status after each takeover of its row, which meets an outage and may wait for a minute. */
+async function statusesAfter(gapsMs) {
+  const runStage = () => Promise.reject(new Failure('unavailable', 'model_unreachable', 'Down.'));
+  const { store, run, orders, context } = engine({ runStage, outageWaitMs: 60_000 });
+  const [row] = await storeBatch(store, 'b', 1);
+  await run(row);
+  const statuses = [];
+  for (const gapMs of gapsMs) {
+    orders.length = 0;
+    jest.advanceTimersByTime(gapMs);
+    expect(await recoverSessions(context)).toEqual([row]);
+    await run(row);
+    statuses.push((await store.batches.get('b')).status);
+  }
+  return statuses;
+}
+
+test('an outage runs out though processes keep taking the work from each other', async () => {
+  expect(await statusesAfter([25_000, 25_000, 25_000])).toEqual(['running', 'running', 'paused']);
+});
+
+test('time in a stopped process is no part of it', async () => {
+  expect(await statusesAfter([25_000, 3_600_000, 25_000, 25_000])).toEqual(['running', 'running', 'running', 'paused']);
+});
