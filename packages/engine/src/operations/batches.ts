@@ -63,7 +63,8 @@ export async function reopenBatch(engine: Engine, id: string, requeue: (batch: B
     const batch = await findBatch(store, id);
     // A cancel that was cut short would otherwise leave its queued rows to run.
     if (batch.status === 'cancelled') await settleBatch(store, id);
-    const model = await modelForRedo(engine, batch);
+    // A batch keeps its model, unless the review finds another named.
+    const model = batch.model ?? (await modelForRedo(engine, batch));
     await changeBatch(store, id, ({ phase }) => (phase === 'settled' ? { ...reopening, model } : null));
     await engine.reviewModel(id);
     await requeue(await findBatch(store, id));

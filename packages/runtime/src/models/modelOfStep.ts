@@ -3,6 +3,7 @@ import { Failure } from '@footnote/contract';
 import { ANY_MODEL, LeftToOthers, unitOf } from '@footnote/engine';
 import type { LanguageModel } from '@footnote/research/ports';
 import type { SessionRecord } from '@footnote/research/records';
+import { LRUCache } from 'lru-cache';
 import { plainName } from '../wiring/model.ts';
 import { lackMessage, type ModelContext, modelFor } from './modelOfWork.ts';
 import type { Standing } from './standing.ts';
@@ -32,18 +33,24 @@ function isModelsFault(error: unknown): error is Failure {
 }
 
 export function modelOfStep({ local, needs, census, setting, standing, isCommand, offer }: StepContext): WithModel {
+  const failedHere = new LRUCache<string, true>({ max: 10_000 });
+
   /** A batch keeps to one model. A single question takes this process's own, if there is one. */
   async function choose({ batchId }: SessionRecord, need: string | null): Promise<LanguageModel | null> {
     const model = (batchId === null ? await local.own() : null) ?? (await modelFor(local, need));
     if (model || need === null) return model;
     standing?.lacked();
     const message = lackMessage(need, await local.own(), batchId);
-    const isLasting = isCommand && setting !== undefined;
+    // With no model named, Ollama may yet come up, which helps only work that takes any model.
+    const isLasting = isCommand && (setting !== undefined || need !== ANY_MODEL);
     throw new Failure(isLasting ? 'permanent' : 'unavailable', 'model_lacking', message, { affectsAll: true });
   }
 
-  async function leaveToAnotherWorker({ batchId }: SessionRecord, need: string | null): Promise<void> {
-    if (!(await census?.another(batchId === null ? ANY_MODEL : plainName(need ?? ANY_MODEL)))) return;
+  async function isForAnotherWorker({ batchId }: SessionRecord, need: string | null): Promise<boolean> {
+    return Boolean(await census?.another(batchId === null ? ANY_MODEL : plainName(need ?? ANY_MODEL)));
+  }
+
+  async function handBack({ batchId }: SessionRecord): Promise<never> {
     if (batchId !== null) await sleep(HAND_BACK_MS);
     throw new LeftToOthers();
   }
@@ -53,7 +60,8 @@ export function modelOfStep({ local, needs, census, setting, standing, isCommand
     let model: LanguageModel | null = null;
     try {
       model = await choose(session, need);
-      if (standing && (!model || (await standing.troubleWith(model)))) await leaveToAnotherWorker(session, need);
+      const isUnfit = standing && (!model || (await standing.troubleWith(model)));
+      if (isUnfit && (await isForAnotherWorker(session, need))) await handBack(session);
       const next = await step(model);
       if (!model || next.usage.modelCalls === session.usage.modelCalls) return next;
       standing?.worked(model);
@@ -67,9 +75,16 @@ export function modelOfStep({ local, needs, census, setting, standing, isCommand
         throw error;
       }
       if (model) await standing.failed(model, error);
-      await leaveToAnotherWorker(session, need);
+      const hasAnother = await isForAnotherWorker(session, need);
+      // A step whose call fails here twice waits in the open, or workers that fail slowly would take turns for ever.
+      const key = `${session.id} ${session.step}`;
+      if (hasAnother && !failedHere.has(key)) {
+        if (model) failedHere.set(key, true);
+        await handBack(session);
+      }
       // A worker that has the model may be restarting, and this one's lack of it must pause nothing.
-      throw error.code === 'model_not_found' ? new Failure('unavailable', error.code, error.message) : error;
+      const mayPass = error.kind === 'permanent' && (hasAnother || error.code === 'model_not_found');
+      throw mayPass ? new Failure('unavailable', error.code, error.message) : error;
     }
   };
 }

@@ -4,7 +4,7 @@ import type { Store } from '@footnote/engine/store';
 import type { LanguageModel } from '@footnote/research/ports';
 import type { BatchRecord } from '@footnote/research/records';
 import { type LocalModels, plainName } from '../wiring/model.ts';
-import { QUOTING, TROUBLED } from './standing.ts';
+import { NAMED, QUOTING, TROUBLED } from './standing.ts';
 
 export interface ModelContext {
   store: Store;
@@ -44,11 +44,11 @@ export function modelOfWork({ store, local, checkModel, needs, census, hasOwn, s
     return Boolean(census && (await census.another(QUOTING)) && !(await census.another(TROUBLED)));
   }
 
-  /** The model that is to be had just now: this process's, or else a worker's. */
-  async function atHand(): Promise<string | undefined> {
-    const model = await own();
+  /** The model that is to be had just now: this process's, or else a worker's. `NAMED` leaves out those merely found. */
+  async function atHand(label = ANY_MODEL): Promise<string | undefined> {
+    const model = label === NAMED && !setting ? null : await own();
     if (model) return model.name;
-    const worker = (setting && (await census?.another(plainName(setting)))) || (await census?.another(ANY_MODEL));
+    const worker = (setting && (await census?.another(plainName(setting)))) || (await census?.another(label));
     return worker?.model;
   }
 
@@ -85,7 +85,7 @@ export function modelOfWork({ store, local, checkModel, needs, census, hasOwn, s
     },
 
     /**
-     * Someone has asked that a batch go on. If its model is gone and another is there, it takes that one.
+     * Someone has asked that a batch go on. If its model is gone and FOOTNOTE_MODEL names another, it takes that one.
      * It goes on without any only with `changeModel`, which takes whatever new work would get.
      */
     async reviewModel(batchId: string, changeModel = false): Promise<void> {
@@ -96,7 +96,7 @@ export function modelOfWork({ store, local, checkModel, needs, census, hasOwn, s
       const need = (await store.batches.get(batchId))?.model;
       if (!need || need === ANY_MODEL || (await isWithWorker(need))) return;
       if (hasOwn && !(await lastingTrouble(need, batchId))) return;
-      const other = await atHand();
+      const other = await atHand(NAMED);
       if (other) await needs.change(batchId, other);
     },
   };

@@ -6,6 +6,8 @@ import { type LocalModels, plainName } from '../wiring/model.ts';
 /** The census's labels for a worker that is set to quotes, and for one whose model does not work just now. */
 export const QUOTING = 'quoting';
 export const TROUBLED = 'troubled';
+/** Its label for a worker whose model works, and was named in its settings rather than found. */
+export const NAMED = 'named';
 
 /** A model that works is asked seldom, since hosted ones count requests. */
 const TRUSTED_MS = 30_000;
@@ -19,13 +21,14 @@ export interface StandingOptions {
   local: LocalModels;
   checkModel: LanguageModel | null;
   census: ModelCensus;
+  isNamed: boolean;
   onError(error: unknown): void;
 }
 
 export type Standing = ReturnType<typeof startStanding>;
 
 /** How an llm worker that shares its queue stands among the others: whether its model works, and whether theirs do. */
-export function startStanding({ local, checkModel, census, onError }: StandingOptions) {
+export function startStanding({ local, checkModel, census, isNamed, onError }: StandingOptions) {
   const findings = new Map<LanguageModel, { trouble: Promise<Failure | null>; at: number; until: number }>();
   let standsAside = false;
   let lackedAt = -Infinity;
@@ -58,7 +61,8 @@ export function startStanding({ local, checkModel, census, onError }: StandingOp
     const { model, trouble } = await examine();
     if (trouble) onError(trouble);
     const works = model !== null && trouble === null;
-    await census.announce(works ? [plainName(model.name), ANY_MODEL] : [trouble ? TROUBLED : QUOTING], model?.name);
+    const labels = works ? [plainName(model.name), ANY_MODEL] : [trouble ? TROUBLED : QUOTING];
+    await census.announce(works && isNamed ? [...labels, NAMED] : labels, model?.name);
     // Where no worker has a model, this one does take jobs, so that each session says what it waits for.
     standsAside = !works && (await census.another(ANY_MODEL)) !== null;
   }
@@ -74,9 +78,7 @@ export function startStanding({ local, checkModel, census, onError }: StandingOp
     /** A call has failed in a way that no other question would escape. */
     async failed(model: LanguageModel, failure: Failure): Promise<void> {
       const until = performance.now() + BENCHED_MS;
-      const showsInCheck = failure.kind === 'unavailable' || failure.code === 'model_not_found';
-      if (showsInCheck) findings.delete(model);
-      else findings.set(model, { trouble: Promise.resolve(failure), at: Infinity, until });
+      findings.set(model, { trouble: Promise.resolve(failure), at: Infinity, until });
       await announce();
     },
     worked(model: LanguageModel): void {

@@ -31,7 +31,9 @@ export async function startModels({ settings, backend, source, runsModel, isComm
     await local.own().catch((error) => (error instanceof Failure ? onError(error) : Promise.reject(error)));
 
   const census = ownQueues ? null : modelCensus(store.claims, source);
-  const standing = census && runsModel ? startStanding({ local, checkModel, census, onError }) : null;
+  const setting = modelSetting(settings);
+  const isNamed = Boolean(setting);
+  const standing = census && runsModel ? startStanding({ local, checkModel, census, isNamed, onError }) : null;
   if (standing) await Promise.race([standing.first, sleep(FIRST_CHECK_WAIT_MS, null, { ref: false })]);
   const hasOwn = runsModel || ownQueues;
   const context = {
@@ -41,7 +43,7 @@ export async function startModels({ settings, backend, source, runsModel, isComm
     census,
     hasOwn,
     needs: modelNeeds(store),
-    setting: modelSetting(settings),
+    setting,
   };
   return {
     chooseModel: local.own,
