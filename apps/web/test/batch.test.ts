@@ -77,6 +77,9 @@ test('rows filter by outcome, and a field’s cell opens its own evidence', asyn
   await button(page, 'Summary').click();
   const filled = page.getByRole('dialog', { name: 'Summary' }).locator('dl').first();
   expect(await filled.innerText()).toBe('founded\n1 of 3 rows\ntown\n1 of 3 rows');
+  const steps = await page.evaluate(() => navigation.currentEntry.index);
+  await button(page, 'Close').click();
+  await page.waitForFunction((before) => navigation.currentEntry.index === before - 1, steps);
 });
 
 test('a running batch shows its time left, and is paused, resumed, cancelled and retried', async () => {

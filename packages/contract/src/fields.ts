@@ -40,6 +40,7 @@ export const FieldValue = z.object({
     .object({ value: Value, citations: z.array(z.int()) })
     .nullish()
     .describe('Beside a blank: a value that the check refused'),
+  rivals: z.array(Scalar).optional().describe('Where sources conflict: the values that they give'),
   corrected: z.boolean().optional().describe("The value is a person's, in place of the researched one"),
   reason: BlankReason.optional().describe('Why the value is null'),
 });

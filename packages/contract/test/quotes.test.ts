@@ -35,6 +35,7 @@ test.each([
   ],
   [{ excerpt: 'Here', sourceUrl: 'https://a.test/p#/route' }, '#/route:~:text=Here'],
   [{ excerpt: 'Here', pageNumber: 4 }, '#page=4'],
+  [{ excerpt: 'Here', sourceUrl: 'https://a.test/p#page=4' }, '#page=4'],
   [{ excerpt: '…' }, ''],
 ])('the link to %j ends in %s', (citation, fragment) => {
   expect(linkToQuote({ sourceUrl: 'https://a.test/p', ...citation })).toBe(`https://a.test/p${fragment}`);

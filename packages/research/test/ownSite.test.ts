@@ -281,6 +281,14 @@ describe('values that a page declares', () => {
     expect(Object.values(valuesOf(await fill(shop(product), field)))).toEqual([null]),
   );
 
+  test.each([
+    ['price: from €90', 90],
+    ['price: €150', null],
+  ])('a range beside "%s" gives %s', async (shown, price) => {
+    const range = data('Product: Anvil; prices: from 90.00 EUR to 150.00 EUR', { lowestPrice: '90.00' });
+    expect(valuesOf(await fill(shop(range, box(shown)), 'price:number'))).toEqual({ price });
+  });
+
   test('the number that customers see goes before the one in the data', async () => {
     const session = await fill(shop(product, box('Item no. 7781', { sku: '7781' })), 'sku');
     expect(valuesOf(session)).toEqual({ sku: '7781' });

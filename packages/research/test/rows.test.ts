@@ -210,7 +210,7 @@ describe('fields', () => {
       ],
       { web },
     );
-    expect(fields.founded).toEqual({ ...blank, citations: [1, 2], reason: 'sources_conflict' });
+    expect(fields.founded).toEqual({ ...blank, citations: [1, 2], reason: 'sources_conflict', rivals: [1998, 2001] });
     expect([finalAnswer, outcome]).toEqual(['Sources disagree: founded: 1998 [1]; 2001 [2]', 'partial']);
   });
 
@@ -254,7 +254,8 @@ describe('fields', () => {
   });
 
   test.each([
-    ['pages_unreadable', () => ['gone']],
+    ['not_found', () => ['gone']],
+    ['pages_unreadable', () => ['closed']],
     [
       'search_blocked',
       () => {
@@ -262,7 +263,11 @@ describe('fields', () => {
       },
     ],
   ])('a blank says %s', async (reason, result) => {
-    const { fields, outcome } = await row(specs, values, later(result));
+    const closed = () => {
+      throw new Failure('permanent', 'http_403', 'Forbidden');
+    };
+    const options = later(result);
+    const { fields, outcome } = await row(specs, values, { ...options, web: { ...(options.web ?? pages), closed } });
     expect(fields).toMatchObject({ founded: { value: 1998 }, chief_executive: { value: null, reason } });
     expect(outcome).toBe('partial');
   });

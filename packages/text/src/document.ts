@@ -10,6 +10,7 @@ export interface Fact {
 
 export type DeclaredValue =
   | 'price'
+  | 'lowestPrice'
   | 'currency'
   | 'sku'
   | 'productId'

@@ -37,9 +37,14 @@ export function listRoutes({ runtime }: RouteContext): Route[] {
       query: ResultsQuery.pick({ format: true }),
       returns: Object.values(MEDIA_TYPES),
       async handle({ id, query: { format = 'jsonl' }, response }) {
-        const { list } = await findSession(store, id);
+        const { list, query } = await findSession(store, id);
         if (!list) throw new Refusal('not_found', `Session ${id} is a question, and not a list.`);
-        response.attachment(`list-${id}.${format}`).type(MEDIA_TYPES[format]);
+        const name =
+          query
+            .slice(0, 60)
+            .match(/[\p{L}\p{M}\p{N}]+/gu)
+            ?.join('-') ?? 'list';
+        response.attachment(`${name}.${format}`).type(MEDIA_TYPES[format]);
         if (format === 'jsonl') response.end(list.items.map((item) => `${JSON.stringify(item)}\n`).join(''));
         else await (await import('@footnote/runtime/tables')).writeList(format, list.items, response);
       },

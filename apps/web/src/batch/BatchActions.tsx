@@ -12,8 +12,19 @@ import { AddColumn } from './AddColumn.tsx';
 import { Downloads } from './Downloads.tsx';
 import { Summary } from './Summary.tsx';
 
-const openDialog = (dialog: 'add' | 'summary') => setParams({ dialog }, { push: true });
-const closeDialog = () => setParams({ dialog: undefined });
+/** A dialog that was opened here, and not by its address, is a step in the history. Closing it takes that step back. */
+let isAStep = false;
+
+function openDialog(dialog: 'add' | 'summary') {
+  setParams({ dialog }, { push: true });
+  isAStep = true;
+}
+
+function closeDialog() {
+  if (isAStep) history.back();
+  else setParams({ dialog: undefined });
+  isAStep = false;
+}
 
 export function BatchActions({ batch }: { batch: Batch }) {
   const { run, busy, error } = useAction();

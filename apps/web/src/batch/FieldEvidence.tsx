@@ -50,7 +50,7 @@ export function FieldEvidence({ session, spec, cell }: FieldEvidenceProps) {
       {session.citations
         .filter(({ index }) => citations.includes(index))
         .map((citation) => (
-          <Quote key={citation.index} citation={citation} values={value === null ? [] : [value]} />
+          <Quote key={citation.index} citation={citation} values={value === null ? cell.rivals : [value]} />
         ))}
     </div>
   );

@@ -44,7 +44,13 @@ export function linkToQuote({
   const url = URL.parse(sourceUrl);
   if (!url || !/^https?:$/.test(url.protocol)) return null;
   const [page, anchor = ''] = url.href.split(':~:')[0]?.split('#') ?? [];
-  if (pageNumber) return `${page}#page=${pageNumber}`;
+  if (pageNumber) return addressOfQuote({ sourceUrl: url.href, pageNumber });
+  if (/^page=\d+$/.test(anchor)) return url.href;
   const directives = textDirectives(excerpt).map((directive) => `text=${directive}`);
   return directives.length > 0 ? `${page}#${anchor}:~:${directives.join('&')}` : url.href;
+}
+
+/** Where only an address is kept, it names a PDF's page itself. */
+export function addressOfQuote({ sourceUrl, pageNumber }: Pick<Citation, 'sourceUrl' | 'pageNumber'>): string {
+  return pageNumber ? `${sourceUrl.split('#')[0]}#page=${pageNumber}` : sourceUrl;
 }

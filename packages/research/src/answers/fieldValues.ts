@@ -49,7 +49,14 @@ export function cellOf(spec: FieldSpec, work: Work): Cell {
     return {
       name,
       claims: own,
-      field: { value: null, citations, confidence: null, candidate: null, reason: 'sources_conflict' },
+      field: {
+        value: null,
+        citations,
+        confidence: null,
+        candidate: null,
+        reason: 'sources_conflict',
+        rivals: own.map(({ value }) => value),
+      },
     };
   }
   // Full names in one passage, such as two founders, are parts of one value.

@@ -24,8 +24,7 @@ const TYPED_NUMBER = /^([-−+]?)(?:\p{Sc} ?)?(\d+(?:[.,'’ ]\d{2,3})*(?:[.,]\d
 export function readValue(spec: FieldSpec, given: unknown): Scalar | null {
   if (spec.type === 'string' && !spec.enum && typeof given === 'string') return oneLine(given) || null;
   const isNumeric = (spec.type === 'integer' || spec.type === 'number') && !spec.enum;
-  const value = asType(spec, isNumeric && typeof given === 'string' ? typedNumber(spec, oneLine(given)) : given);
-  return spec.type === 'date' && typeof value === 'string' ? onCalendar(value) : value;
+  return asType(spec, isNumeric && typeof given === 'string' ? typedNumber(spec, oneLine(given)) : given);
 }
 
 /** The whole text must be the number, with at most its unit, a currency's sign or a scale such as "million". */
@@ -47,8 +46,8 @@ function typedNumber(spec: FieldSpec, text: string): number | null {
 }
 
 /** Null for a day that its month does not have. */
-function onCalendar(date: string): string | null {
-  return date.length === 10 && !new Date(date).toJSON()?.startsWith(date) ? null : date;
+function onCalendar(date: string | null): string | null {
+  return date?.length === 10 && !new Date(date).toJSON()?.startsWith(date) ? null : date;
 }
 
 /** A value of a model's or a page's, in the field's type. Null if it is none. */
@@ -60,7 +59,7 @@ export function asType(spec: FieldSpec, given: unknown): Scalar | null {
     case 'string':
       return wordsOf(text).length > 0 && !NO_VALUE.test(text) ? text : null;
     case 'date':
-      return ISO_DATE.exec(text)?.[0] ?? isoDateOf(text);
+      return onCalendar(ISO_DATE.exec(text)?.[0] ?? isoDateOf(text));
     case 'boolean':
       return /^(?:true|yes|false|no)$/i.test(text) ? /^[ty]/i.test(text) : null;
     case 'url':

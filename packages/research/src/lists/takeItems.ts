@@ -1,5 +1,5 @@
 import { asFailure, Failure, type List, type ListItem } from '@footnote/contract';
-import { oneLine } from '@footnote/contract/render';
+import { addressOfQuote, oneLine } from '@footnote/contract/render';
 import { namesSubject, withoutMarks, wordsOf } from '@footnote/text';
 import { finish } from '../answers/finish.ts';
 import { Checker } from '../check/checker.ts';
@@ -69,7 +69,7 @@ async function readPart(draft: ListDraft, page: ListPage, part: Passage[], clien
     const passage = [...numbered(cited, passages), ...passages].find(({ excerpt }) => isWrittenIn(excerpt, name));
     if (!passage || name.length > NAME_CHARS || list.items.length === list.limit) continue;
     const quote = ownLines(passage, name);
-    const item: ListItem = { name, website: null, source: quote.sourceUrl, quote: quote.excerpt };
+    const item: ListItem = { name, website: null, source: addressOfQuote(quote), quote: quote.excerpt };
     item.website = websiteOf(item, page.links, description);
     const twin = list.items.find((other) => isSameItem(other, item, description));
     if (twin) twin.website ??= item.website;

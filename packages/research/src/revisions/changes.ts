@@ -1,4 +1,5 @@
 import type { Change, Citation, FieldSpec } from '@footnote/contract';
+import { addressOfQuote } from '@footnote/contract/render';
 import { readValue } from '../check/types.ts';
 import type { QuotedCell, SessionHead } from '../records.ts';
 import type { Scalar } from '../work.ts';
@@ -8,7 +9,11 @@ import { citationsNumbered, fieldOf } from './result.ts';
 import { isSameAnswer, isSameValue, lettersOf, sideOf } from './rewording.ts';
 
 function quoted(citations: Citation[]) {
-  return { quote: citations.map(({ excerpt }) => excerpt).join('\n') || null, source: citations[0]?.sourceUrl ?? null };
+  const [first] = citations;
+  return {
+    quote: citations.map(({ excerpt }) => excerpt).join('\n') || null,
+    source: first ? addressOfQuote(first) : null,
+  };
 }
 
 function answerCell(stored: SessionHead): QuotedCell {

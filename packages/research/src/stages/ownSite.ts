@@ -4,7 +4,7 @@ import { TimeSlice } from '@footnote/text';
 import { quotesFor } from '../answers/quotes.ts';
 import { isTooOld } from '../passages/dates.ts';
 import { offerPassages } from '../passages/offerPassages.ts';
-import type { StageFunction } from '../ports.ts';
+import type { Call, Ports, StageFunction } from '../ports.ts';
 import type { SessionRecord } from '../records.ts';
 import { Setback } from '../setback.ts';
 import { openTopics } from '../work.ts';
@@ -35,8 +35,13 @@ export function returnsToSite(draft: Draft): boolean {
 export const siteStage: StageFunction = async (session, ports, call) => {
   const draft = draftOf(session);
   const loader = new PageLoader(ports, call, ({ publishedAt }) => !isTooOld(draft, publishedAt));
+  return readSite(draft, loader, ports, call).finally(() => loader.close());
+};
+
+async function readSite(draft: Draft, loader: PageLoader, ports: Ports, call: Call): Promise<SessionRecord> {
   const visit = new SiteVisit(draft, loader, new TimeSlice(call.signal));
-  const reading = await visit.read().finally(() => loader.close());
+  const reading = await visit.read();
+  loader.leaveTheLate();
   const { misses } = visit;
   const isFilled = draft.fieldSpecs !== null && missingFields(draft).length === 0;
   const outage = isFilled ? null : await outageBehind(misses, ports, call, !reading);
@@ -62,7 +67,7 @@ export const siteStage: StageFunction = async (session, ports, call) => {
   };
   if (outage) throw new Setback(outage, goOn);
   return goOn();
-};
+}
 
 function unreadable(misses: Miss[]): Failure {
   const [{ url, failure }] = misses as [Miss];

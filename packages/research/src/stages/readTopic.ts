@@ -79,7 +79,7 @@ async function briefFor(draft: Draft, topic: Topic): Promise<Brief> {
     // The order is that of importance: the last are left out if the context is small.
     passages: passagesNumbered(work, [...topic.offered.slice(0, 3), ...carried, ...topic.offered]),
     fields,
-    fieldsOnly: subject !== null && fieldSpecs !== null && !report && fields.length > 0,
+    fieldsOnly: subject !== null && fieldSpecs !== null && !report && fields.length > 0 && !draft.beganWithoutFields,
     refused: [],
   };
 }

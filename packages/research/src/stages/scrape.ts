@@ -9,7 +9,7 @@ import type { SessionRecord } from '../records.ts';
 import { Setback } from '../setback.ts';
 import { hasEvidence, openTopics, type Topic } from '../work.ts';
 import { currentIteration, type Draft, draftOf, pagesSoFar, record } from './draft.ts';
-import { matters, mayAnswer, noteMissed } from './lastTry.ts';
+import { isGone, matters, mayAnswer, noteMissed } from './lastTry.ts';
 import { PageLoader } from './pageLoader.ts';
 import {
   asErrors,
@@ -104,7 +104,8 @@ async function readResults(step: Step): Promise<SessionRecord> {
   }
   draft.work.skipped.push(...loader.tried.filter((url) => !done.has(url) && !fresh.has(url)));
   recordReading(step, fresh);
-  if (fresh.size === 0 && misses.some(({ url }) => isLikely(url))) draft.work.obstacle ??= 'pages_unreadable';
+  if (fresh.size === 0 && misses.some((miss) => isLikely(miss.url) && !isGone(miss)))
+    draft.work.obstacle ??= 'pages_unreadable';
   if (draft.subject && draft.totalSources > 0 && reading.pages.length === 0)
     draft.work.obstacle ??= 'subject_not_named';
 

@@ -5,7 +5,7 @@ import { isoDateOf } from './dates.ts';
 import { isSamePhone, phonesIn } from './phones.ts';
 import { figuresIn, quantitiesIn } from './quantities.ts';
 
-export type Declarable = Exclude<DeclaredValue, 'productId'>;
+export type Declarable = Exclude<DeclaredValue, 'productId' | 'lowestPrice'>;
 
 export interface Declaration {
   value: string | number;
@@ -42,6 +42,13 @@ export function declaredOn(page: Page, kind: Declarable, isOnSubject: (fact: Fac
   const data = facts.filter(({ where }) => where === 'page data');
   const box = facts.find(({ where }) => where === 'price box');
   if (kind === 'sku') return skuOf(box, data, page);
+  const near = box?.text.replace(/^[^;]*/, '') ?? page.text.slice(0, OPENING_CHARS);
+  // A product whose variants differ in price has the lowest of them, if that is what its page shows.
+  const range = kind === 'price' ? data.find(({ values }) => values?.lowestPrice) : undefined;
+  if (range) {
+    const value = Number(range.values?.lowestPrice);
+    return agreesWithPage(kind, value, page, near) ? { value, fact: range, isShown: false } : null;
+  }
   const [fact = kind === 'price' ? box : undefined, ...others] = data.filter(({ values }) => values?.[kind]);
   const stated = fact?.values?.[kind];
   // Two branches with a phone each, or two plans with a price each, leave a choice to make.
@@ -51,12 +58,7 @@ export function declaredOn(page: Page, kind: Declarable, isOnSubject: (fact: Fac
   if (value === null) return null;
   const boxed = kind === 'price' && box?.values?.price;
   if (boxed && !figuresIn(boxed).includes(Number(value))) return null;
-  const isShown = agreesWithPage(
-    kind,
-    value,
-    page,
-    box?.text.replace(/^[^;]*/, '') ?? page.text.slice(0, OPENING_CHARS),
-  );
+  const isShown = agreesWithPage(kind, value, page, near);
   return isShown === false ? null : { value, fact, isShown: isShown === true && fact !== box };
 }
 

@@ -120,7 +120,10 @@ export function toFacts([kind, name]: Detail, details: Detail[]): Fact[] {
     }
     fact.text += part;
     const [, amount, currency] = (label === 'price' && /^([\d.]+) ([A-Z]{3})$/.exec(value)) || [];
+    const [, lowestPrice] =
+      (/^prices?$/.test(label) && /^(?:from )?(\d+(?:\.\d\d?)?)(?: [A-Z]{3})? to /.exec(value)) || [];
     if (amount) fact.values = { ...fact.values, price: amount, currency };
+    else if (lowestPrice) fact.values = { ...fact.values, lowestPrice };
     else if (declared.has(label.toLowerCase()))
       fact.values = { [label.toLowerCase() as DeclaredValue]: value, ...fact.values };
   }
