@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { isSameItem, websiteOf } from '../src/lists/identity.ts';
+import { isOfDescription, isSameItem, websiteOf } from '../src/lists/identity.ts';
 
 const DESCRIPTION = 'coworking spaces in Dunmore';
 const item = (name, website = null) => ({ name, website, source: 'https://forgetful.test/best', quote: name });
@@ -10,6 +10,7 @@ test.each([
   [item('Regus', 'https://regus.test/'), item('Regus Downtown', 'http://www.regus.test'), true],
   [item('Regus Airport', 'https://regus.test/'), item('Regus Downtown', 'https://regus.test/'), false],
   [item('Hive', 'https://hive.test/'), item('Hive', 'https://other.test/'), false],
+  [item('Hive', 'https://hive.com/'), item('Hive', 'https://www.hive.org/'), true],
   [item('Desk 1'), item('Desk 2'), false],
 ])('%j and %j are one: %s', (a, b, isSame) => expect(isSameItem(a, b, DESCRIPTION)).toBe(isSame));
 
@@ -32,4 +33,8 @@ test.each([
     { url: 'https://loftcoworking.test/', text: 'here' },
   ];
   expect(websiteOf(item(name), links, DESCRIPTION)).toBe(website);
+});
+
+test('a thing is no alternative to itself', () => {
+  expect(['Acme', 'Bolt'].map((name) => isOfDescription(name, 'alternatives to Acme'))).toEqual([true, false]);
 });

@@ -13,9 +13,21 @@ function ownWords(name: string, description: string): string[] {
   return own.length > 0 ? own : words;
 }
 
+/** `acme` of acme.com and of shop.acme.org. */
+function hostName(url: string): string {
+  return siteOf(url).replace(/(?:\.[a-z]+)+$|-/g, '');
+}
+
+/** A name that the description itself has, as "Slack" in "Slack alternatives", is not one of the things described. */
+export function isOfDescription(name: string, description: string): boolean {
+  return (
+    /\b(?:alternatives?|competitors?|rivals?|like|similar)\b/i.test(description) && namesSubject(description, name)
+  );
+}
+
 /** Whether two entries are one thing. Namesakes have different sites, and a chain's branches different names. */
 export function isSameItem(a: ListItem, b: ListItem, description: string): boolean {
-  if (a.website && b.website && siteOf(a.website) !== siteOf(b.website)) return false;
+  if (a.website && b.website && hostName(a.website) !== hostName(b.website)) return false;
   const [short = [], long = []] = [a, b]
     .map(({ name }) => ownWords(name, description))
     .sort((x, y) => x.length - y.length);
@@ -33,7 +45,7 @@ export function mayLeadToItem({ url, text }: SiteLink, pageUrl: string): boolean
 export function websiteOf({ name, source, quote }: ListItem, links: SiteLink[], description: string): string | null {
   const letters = ownWords(name, description).join('');
   const hosts = [letters, wordsOf(name).join(''), ...wordsOf(description).map((word) => letters + word)];
-  const isItsHost = (url: string) => hosts.includes(siteOf(url).split('.')[0]?.replaceAll('-', '') ?? '');
+  const isItsHost = (url: string) => hosts.includes(hostName(url));
   const isItsName = (text: string) => ownWords(text.replace(/^\W*\d+[.)] /, ''), description).join('') === letters;
   const toSites = links.filter(({ text }) => LEADS_TO_A_SITE.test(wordsOf(text).join(' ')) || webAddressOf(text));
   const url =

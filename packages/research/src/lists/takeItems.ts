@@ -11,7 +11,7 @@ import { Setback } from '../setback.ts';
 import { currentIteration, type Draft, draftOf, record } from '../stages/draft.ts';
 import { newQueries } from '../stages/refine.ts';
 import { citedBy, type ListPage, listWorkOf, numbered, type Passage, passagesNumbered, type Topic } from '../work.ts';
-import { isSameItem, websiteOf } from './identity.ts';
+import { isOfDescription, isSameItem, websiteOf } from './identity.ts';
 
 /** Small models lose items from a longer prompt. */
 const A_CALL = { chars: 2_400, passages: 20, shortLines: 25 };
@@ -67,7 +67,8 @@ async function readPart(draft: ListDraft, page: ListPage, part: Passage[], clien
   for (const { value, passages: cited } of reply.fields.name ?? []) {
     const name = typeof value === 'string' ? oneLine(withoutMarks(value)).replace(/^#?\d{1,3}[.)] /, '') : '';
     const passage = [...numbered(cited, passages), ...passages].find(({ excerpt }) => isWrittenIn(excerpt, name));
-    if (!passage || name.length > NAME_CHARS || list.items.length === list.limit) continue;
+    if (!passage || isOfDescription(name, description) || name.length > NAME_CHARS || list.items.length === list.limit)
+      continue;
     const quote = ownLines(passage, name);
     const item: ListItem = { name, website: null, source: addressOfQuote(quote), quote: quote.excerpt };
     item.website = websiteOf(item, page.links, description);
