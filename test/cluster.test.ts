@@ -73,7 +73,7 @@ const queries = corpus.questions.map(({ question }) => question);
   });
 
   test('accept work while Redis is down, and answer 503 while MongoDB is', async () => {
-    const { client, url, redis, mongo } = await startCluster(testbed.env);
+    const { api, client, url, redis, mongo } = await startCluster(testbed.env);
     await redis.kill();
     const [session, batch] = [
       await client.sessions.create({ query: queries[0] }),
@@ -85,7 +85,9 @@ const queries = corpus.questions.map(({ question }) => question);
     expect((await finished(client, batch.id)).map((row) => row.outcome)).toEqual(Array(3).fill('answered'));
 
     await mongo.kill();
-    await expect(client.sessions.create({ query: queries[5] })).rejects.toMatchObject({ status: 503 });
+    const { status } = await client.sessions.create({ query: queries[5] }).catch((error) => error);
+    // Another status has its cause in the server's log.
+    expect(status === 503 ? status : `${status} ${api.output.stderr.slice(-3_000)}`).toBe(503);
     await mongo.start();
     await eventually(async () => (await fetch(`${url}/readyz`)).ok);
     expect((await client.sessions.list({ batchId: 'none' })).items).toHaveLength(1);

@@ -21,6 +21,7 @@ describe('a template', () => {
     expect(ask(acme, `Who founded ${placeholder} in {city}?`)).toEqual({
       query: 'Who founded Acme in Rome?',
       subject: 'Acme',
+      urls: [],
       flag: null,
     });
   });
@@ -45,7 +46,7 @@ describe('a template', () => {
 
   test('is not needed for a column named question or query, or the only one', () => {
     for (const cells of [{ id: 1, ' Question': 'Why?' }, { id: 1, query: 'Why?' }, { topic: 'Why?' }]) {
-      expect(ask(cells)).toEqual({ query: 'Why?', subject: null, flag: null });
+      expect(ask(cells)).toEqual({ query: 'Why?', subject: null, urls: [], flag: null });
     }
   });
 

@@ -69,7 +69,10 @@ describe('the check', () => {
     ['Tell me about Acme Tools prices', 'not_found'],
     ['Tell me about Zenith Anvils', 'not_found'],
   ])('takes a proved statement on its subject as the answer to an open question: %s', async (question, outcome) => {
-    const { ask } = world({ reply: stating({ Dunmore: 'Acme Tools is a maker in Dunmore.' }), check: refusing('Answer:') });
+    const { ask } = world({
+      reply: stating({ Dunmore: 'Acme Tools is a maker in Dunmore.' }),
+      check: refusing('Answer:'),
+    });
     expect((await ask(question)).outcome).toBe(outcome);
   });
 

@@ -105,7 +105,8 @@ export async function checkAnswer(
   const said = findings.map(({ statement }) => statement);
   const proved = said.slice(Number(startsWithShortAnswer(topic)));
   // Whatever is true of its subject answers an open question, so proved statements need no second call.
-  const [, subject] = (proved.length === said.length && OPEN_QUESTION.exec(question.replace(/ ?\(.*\)|[?.]$/g, ''))) || [];
+  const [, subject] =
+    (proved.length === said.length && OPEN_QUESTION.exec(question.replace(/ ?\(.*\)|[?.]$/g, ''))) || [];
   const source = cited.map(inContext).join(' ');
   if (subject && namesSubject(source, subject)) return { refusal: null, probability: null };
   const literals = compareLiterals(shortAnswer, cited, [question, ...proved].join(' ; '));

@@ -23,4 +23,5 @@ const stageFunctions: Record<Stage, StageFunction> = { search: searchStage, scra
 const listStages: Record<Stage, StageFunction> = { search: searchStage, scrape: readListPages, llm: takeItems };
 
 /** Runs the stage that the session is at. */
-export const runStage: StageFunction = (session, ports, call) => (session.list ? listStages : stageFunctions)[session.stage](session, ports, call);
+export const runStage: StageFunction = (session, ports, call) =>
+  (session.list ? listStages : stageFunctions)[session.stage](session, ports, call);

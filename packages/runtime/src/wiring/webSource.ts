@@ -72,9 +72,9 @@ export function webSource(settings: Settings, parser: Parser, ledger: RateLedger
     perSecond: settings.FOOTNOTE_SEARCH_RATE,
     timeoutMs: settings.FOOTNOTE_SEARCH_TIMEOUT,
     throttleWaitMs: settings.FOOTNOTE_THROTTLE_WAIT,
-    onProviderError(provider, code) {
+    onProviderError(provider, code, message) {
       lastErrors.set(provider, code);
-      observer.providerError(provider, code);
+      observer.providerError(provider, code, message);
     },
   });
   const reader = createPageReader({

@@ -6,6 +6,7 @@ import { FORMAT, requireKnownFormat } from '../format.ts';
 /** Longer than the driver's own limits put together. */
 const DEADLINE_MS = 11_000;
 const CLOSE_WAIT_MS = 2_000;
+const SOCKET_ERROR = /^E[A-Z]+$|^ERR_(?:STREAM|SOCKET)_/;
 
 /** Runs `work`, which must be brief, once the database is reached, checked and indexed. */
 export type WithDb = <T>(work: (db: Db) => Promise<T>) => Promise<T>;
@@ -92,8 +93,8 @@ export function connect(uri: string, createIndexes: (db: Db) => Promise<unknown>
     try {
       return await withDeadline(used.withDb(work), DEADLINE_MS, () => abandon(used));
     } catch (cause) {
-      // The driver passes on a socket's own error, such as EPIPE, when that comes in the middle of a write.
-      if (!(cause instanceof MongoError || 'syscall' in Object(cause))) throw cause;
+      // The driver passes on a socket's own error when that meets a write. The EPIPE after a FIN names no system call.
+      if (!(cause instanceof MongoError || SOCKET_ERROR.test(Object(cause).code))) throw cause;
       throw new Failure('unavailable', 'store_unavailable', `MongoDB cannot be used: ${messageOf(cause)}`, { cause });
     }
   };
