@@ -272,3 +272,10 @@ test('an empty shell needs no browser if its data has the product, but does if i
     'needs_scripts',
   );
 });
+
+test('a price that has only its amount before tax beside it is the price', () => {
+  const prices =
+    '<li class="price"><span class="price-old">€100.00</span></li><li class="price-tax">Ex tax: €81.97</li>';
+  const { facts } = readHtml(`<title>Mask</title><h1>Mask</h1><ul>${prices}</ul><button>Add to cart</button>`).document;
+  expect(facts.find(({ where }) => where === 'price box').values).toEqual({ price: '100.00' });
+});

@@ -46,6 +46,8 @@ const OUTPUT_TOKENS = { findings: 1_200, aField: 50, aList: 300, items: 1_000, p
 /** All that one model call is told. */
 export interface Brief {
   question: string;
+  /** The name of a row's subject, where the question has only its address. */
+  about?: string;
   language: string | null;
   /** As YYYY-MM-DD. */
   today: string;
@@ -83,7 +85,7 @@ export function answerRequest(brief: Brief): ModelRequest {
       part('Findings so far (do not repeat them; to correct one, give its letter in "replaces"):', earlier),
       part('Correct these from the passages, or leave them out:', brief.refused),
       part('Fields:', fields.map(fieldLine)),
-      `Today is ${brief.today}.\n${questionPart(brief)}${fieldsOnly ? opening : ''}`,
+      `Today is ${brief.today}.\n${brief.about ? `The subject is: ${withoutMarks(brief.about)}\n` : ''}${questionPart(brief)}${fieldsOnly ? opening : ''}`,
     ),
     schema: object(
       fieldsOnly

@@ -71,6 +71,7 @@ async function briefFor(draft: Draft, topic: Topic): Promise<Brief> {
   const asked = language ? null : await languageOf(query);
   return {
     question: query,
+    ...(subject && work.site && !query.includes(subject) && { about: subject }),
     language: language ?? (asked === 'en' ? null : asked),
     today: new Date().toISOString().slice(0, 10),
     ...(topic.question !== query && { subQuestion: topic.question }),

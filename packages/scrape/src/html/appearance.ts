@@ -1,5 +1,5 @@
 import { ancestors, collapseSpace, isHidden, namesOf, shortText } from './elements.ts';
-import { currencySign, price } from './figures.ts';
+import { beforeTaxName, currencySign, price } from './figures.ts';
 import { spellIcons } from './icons.ts';
 import { openPanels } from './panels.ts';
 import { type Element, type HtmlTree, wordSet } from './tree.ts';
@@ -59,8 +59,11 @@ function markStruck(element: Element, isDrawn: boolean): void {
   const numbers = text.match(/\d+(?:[., ]\d+)*/g)?.length ?? 0;
   const isPrice = numbers > 0 && text.length <= 50 && (price.test(text) || /price/i.test(namesOf(element)));
   // A wrapper that is named for its old price may hold the new one too, and a price that stands alone is not old.
-  const isAlone = () =>
-    shortText(element.parent?.parent ?? element, 300).replace(/\D/g, '') === text.replace(/\D/g, '');
+  const isAlone = () => {
+    const parts = (element.parent?.parent ?? element).children;
+    const beside = parts.filter((part) => typeof part === 'string' || !beforeTaxName.test(namesOf(part)));
+    return shortText({ ...element, children: beside }, 300).replace(/\D/g, '') === text.replace(/\D/g, '');
+  };
   if (text === '' || element.tag === 'tr' || (!isDrawn && (!isPrice || numbers > 1 || isAlone()))) return;
   element.children = [isPrice ? ` (old price: ${text.replace(/^[^\d:]+: ?/, '')}) ` : ` (struck out: ${text}) `];
 }

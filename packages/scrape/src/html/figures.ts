@@ -7,3 +7,5 @@ export const amount = new RegExp(
   String.raw`${price.source}|\d ?(?:%|(?:[kmc]?[gm]|ml|lbs?|oz|[kM]?W|[MGT]B|million|billion)\b)`,
   'u',
 );
+/** The class of a line that repeats a price without its tax. */
+export const beforeTaxName = /price[-_]tax\b|\b(?:ex|excl|excluding|without)[-_]?(?:tax|vat)\b/i;

@@ -1,7 +1,7 @@
 import { type Fact, FORMER_PRICE, quantitiesIn } from '@footnote/text';
 import { type Block, isLink } from '../blocks.ts';
 import { ancestors, namesOf } from '../elements.ts';
-import { currencySign, price } from '../figures.ts';
+import { beforeTaxName, currencySign, price } from '../figures.ts';
 import { joinLabels } from '../labels.ts';
 import type { Layout } from './zones.ts';
 
@@ -40,7 +40,9 @@ export function readPriceBox(
   const near = [...toLines(after.slice(0, title ? reach.after : reach.code)), ...toLines(before).reverse()];
   const buttons = near.filter((block) => isLink(block) && (buyButton.test(block.text) || isNamed(block, buyName, 1)));
   const prices = near.filter(isPrice);
-  const current = prices.filter(({ text }) => !isOnlyOld(text));
+  const standing = prices.filter(({ text }) => !isOnlyOld(text));
+  const withTax = standing.filter((block) => !isNamed(block, beforeTaxName, 1));
+  const current = withTax.length > 0 ? withTax : standing;
   const labelled = current.slice(0, 3).find(({ text }) => priceLabel.test(text));
   const declared = current
     .slice(0, 5)
