@@ -141,6 +141,9 @@ export async function runChaos({ sessions, faults, seed, outageMs, modelCallMs, 
     for (const [index, name] of plan.entries()) {
       // Each kind of fault goes round the four processes.
       const place = (seed + names.indexOf(name) + Math.floor(index / names.length)) % ROLES.length;
+      // A paused batch would sit out the other faults.
+      const { pausedReason } = (await batch()) ?? {};
+      if (pausedReason) throw new Error(`The batch was paused before fault ${index + 1}: ${pausedReason}`);
       log(`${index + 1}. ${name}${name in kinds ? `: ${ROLES[place]}` : ''}`);
       await (kinds[name] ?? clusterKinds[name])?.(members[place] as Member);
       await sleep(1_000);

@@ -1,4 +1,5 @@
 import { repeat } from '../repeat.ts';
+import { awakeClock } from '../runner/awakeClock.ts';
 import { admission } from './admission.ts';
 import { purgeAbandonedBatches, recoverSessions } from './recovery.ts';
 import type { DispatchContext } from './scope.ts';
@@ -30,6 +31,7 @@ const LONGEST_RECOVERY_PAUSE_MS = 4_000;
 export function startDispatcher(options: DispatcherOptions): Dispatcher {
   const { standby, onError } = options;
   const pace = standby ? 4 : 1;
+  const clock = awakeClock();
   const admit = admission(options);
   const hooks = webhooks(options, options, onError);
 
@@ -44,7 +46,7 @@ export function startDispatcher(options: DispatcherOptions): Dispatcher {
 
   async function recoverAndPace(): Promise<number> {
     const started = performance.now();
-    for (const id of await recoverSessions(options)) options.onRecovered(id);
+    for (const id of await recoverSessions({ ...options, clock })) options.onRecovered(id);
     // Thousands of single questions make a pass costly, but a lost job must still run again within 15 s.
     return Math.min(RECOVERY_PAUSE_MS + (performance.now() - started) * 20, LONGEST_RECOVERY_PAUSE_MS);
   }
@@ -63,6 +65,6 @@ export function startDispatcher(options: DispatcherOptions): Dispatcher {
       await hooks.pass().catch(onError);
       await hooks.finished();
     },
-    stop: async () => void (await Promise.all(loops.map((loop) => loop.stop()))),
+    stop: async () => void (await Promise.all([clock, ...loops].map((each) => each.stop()))),
   };
 }

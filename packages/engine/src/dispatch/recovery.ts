@@ -2,7 +2,7 @@ import { orderFor } from '../delivery/delivery.ts';
 import { purgeBatch } from '../lifecycle/batchChanges.ts';
 import { unitOf } from '../lifecycle/ids.ts';
 import { ifRowsAreFree } from '../lifecycle/rowsLock.ts';
-import type { SessionFilter, SessionMark, Store } from '../store.ts';
+import type { SessionFilter, SessionMark } from '../store.ts';
 import { pages } from '../store.ts';
 import type { DispatchContext } from './scope.ts';
 
@@ -12,16 +12,21 @@ const GRACE_MS = 1_500;
 /** A living process takes work over sooner. A job that was lost for longer lay in one that was stopped. */
 const TAKEOVER_MS = 30_000;
 
-/** A wait goes on across a takeover, less any time in a stopped process, which the new `updatedAt` would hide. */
-async function waitingSinceOf(store: Store, { id, waitingFor, updatedAt }: SessionMark): Promise<string | null> {
+/** A wait goes on across a takeover, less any time asleep or in a stopped process, which the new `updatedAt` would hide. */
+async function waitingSinceOf(
+  { store, clock }: DispatchContext,
+  { id, waitingFor, updatedAt }: SessionMark,
+): Promise<string | null> {
   const [head] = waitingFor ? await store.sessions.heads({ ids: [id] }, { limit: 1 }) : [];
   if (!head?.waitingSince) return null;
   const lostMs = Date.now() - Date.parse(updatedAt);
-  return new Date(Date.parse(head.waitingSince) + (lostMs > TAKEOVER_MS ? lostMs : 0)).toISOString();
+  const idleMs = lostMs > TAKEOVER_MS ? lostMs : (clock?.asleepSince(Date.parse(updatedAt)) ?? 0);
+  return new Date(Date.parse(head.waitingSince) + idleMs).toISOString();
 }
 
-async function reissue({ store, delivery }: DispatchContext, mark: SessionMark): Promise<boolean> {
-  const patch = { recoveries: mark.recoveries + 1, waitingSince: await waitingSinceOf(store, mark) };
+async function reissue(context: DispatchContext, mark: SessionMark): Promise<boolean> {
+  const { store, delivery } = context;
+  const patch = { recoveries: mark.recoveries + 1, waitingSince: await waitingSinceOf(context, mark) };
   if ((await store.sessions.patch({ ids: [mark.id], step: mark.step }, patch)) === 0) return false;
   await delivery.add([{ ...orderFor({ ...mark, step: mark.step + 1 }), overdue: true }]);
   return true;

@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import type { Delivery } from '../delivery/delivery.ts';
 import { repeat } from '../repeat.ts';
+import type { AwakeClock } from '../runner/awakeClock.ts';
 import type { ClaimStore, Store } from '../store.ts';
 
 /** Which units of work, batches and single questions, are this process's to run. */
@@ -85,4 +86,5 @@ export interface DispatchContext {
   scope: Scope;
   /** Work on another source is left to the processes that have it. */
   source: string;
+  clock?: AwakeClock;
 }
