@@ -162,9 +162,14 @@ export async function runChaos({ sessions, faults, seed, outageMs, modelCallMs, 
     const rows = lines.map((line): Session => JSON.parse(line));
     const isRight = (row: Session, index: number) =>
       row.finalAnswer?.includes(corpus.questions[index]?.answers[0] ?? '');
-    // Each of these questions takes one search and two model calls, its answer and its check, unless they were cached.
-    const isStoredOnce = ({ iterations, usage }: Session) =>
-      iterations.length === 1 && usage.searches <= 1 && usage.modelCalls <= 2;
+    // A question takes more rounds than one if its page was out of reach, but no search is made in two of them. Each
+    // round takes one model call and the answer's check another, unless they were cached.
+    const isStoredOnce = ({ iterations, usage }: Session) => {
+      const queries = iterations.flatMap((iteration) => iteration.queries);
+      const isEachNew =
+        new Set(queries).size === queries.length && iterations.every(({ queries }) => queries.length > 0);
+      return isEachNew && usage.searches <= queries.length && usage.modelCalls <= iterations.length + 1;
+    };
     const isAsItShouldBe = (row: Session, index: number) =>
       bad.isBad(index) ? bad.givesTrueReason(row, index) : row.answerMode === 'model' && isRight(row, index);
     return {

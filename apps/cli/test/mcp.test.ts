@@ -58,6 +58,15 @@ test('ask gives a cited answer and reports its progress', async () => {
   expect(await result('get_session', { id: answer.id })).toEqual(answer);
 });
 
+test('find_list gives each item with its quote', async () => {
+  const { name } = company(1);
+  bench.testbed.model.reply = () => ({ fields: { name: [{ value: name, passages: [] }] } });
+  expect(await result('find_list', { description: `firms such as ${name}`, limit: 1 })).toMatchObject({
+    status: 'completed',
+    list: { items: [{ name, quote: expect.stringContaining(name) }], ranOut: false },
+  });
+});
+
 test('a batch gets a column and a correction, is retried in part, and is run again', async () => {
   const pages = companyPages(bench.testbed);
   const rows = [0, 1].map((index) => ({ company: company(index).name }));
