@@ -1,8 +1,8 @@
 import { dropAnchor } from '@footnote/net';
+import { isWantedHost } from '@footnote/research/domains';
 import type { SearchRequest } from '@footnote/research/ports';
 import { DomUtils, parseDocument } from 'htmlparser2';
 import type { Hit } from './adapter.ts';
-import { isWantedHost } from './domains.ts';
 
 const TRACKING_PARAMETER =
   /^(utm_\w+|gclid|gclsrc|gad_source|[gw]braid|dclid|fbclid|msclkid|yclid|twclid|ttclid|igshid|srsltid|mc_[ce]id|mkt_tok|_ga|_gl|_hsenc|_hsmi|ref_src)(=|$)/i;

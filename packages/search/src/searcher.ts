@@ -1,6 +1,7 @@
 import { type ProviderStatus, Refusal } from '@footnote/contract';
 import type { HttpClient, RateLimiter } from '@footnote/net';
 import { uncachedCall } from '@footnote/research/calls';
+import { normaliseDomains } from '@footnote/research/domains';
 import type { ProviderAvailability, RateLedger, SearchAnswer, Searcher, SearchRequest } from '@footnote/research/ports';
 import type { Adapter } from './adapter.ts';
 import { brave } from './adapters/brave.ts';
@@ -12,7 +13,7 @@ import { tavily } from './adapters/tavily.ts';
 import { wikipedia } from './adapters/wikipedia.ts';
 import { searchChain } from './chain.ts';
 import { cleanHits } from './cleanHits.ts';
-import { domainGroups, normaliseDomains } from './domains.ts';
+import { domainGroups } from './domains.ts';
 import { ProviderFault } from './faults.ts';
 import { createProvider, type SearchProvider } from './provider.ts';
 import { DEFAULT_THROTTLE_WAIT_MS, type ProviderName, providerNames } from './providerNames.ts';

@@ -1,7 +1,7 @@
-import { domainToASCII } from 'node:url';
 import { Failure } from '@footnote/contract';
 import { urlsIn, webAddressOf } from '@footnote/contract/input';
 import { isParked, siteOf } from '@footnote/text';
+import { isWantedHost, normaliseDomains } from '../domains.ts';
 import type { Page } from '../ports.ts';
 import { type SessionRecord, WEB_SOURCE } from '../records.ts';
 import type { PageLoader } from './pageLoader.ts';
@@ -24,9 +24,8 @@ export function startAddresses(session: SessionRecord): string[] {
 
 /** Whether the session's limits on sites let it use a page that it was not given. */
 export function isAllowed({ includeDomains, excludeDomains }: SessionRecord, url: string): boolean {
-  const isOn = (domain: string) =>
-    `.${URL.parse(url)?.hostname}`.endsWith(`.${domainToASCII(domain.replace(/^www\./i, ''))}`);
-  return !excludeDomains.some(isOn) && (includeDomains.length === 0 || includeDomains.some(isOn));
+  const limits = { includeDomains: normaliseDomains(includeDomains), excludeDomains: normaliseDomains(excludeDomains) };
+  return isWantedHost(URL.parse(url)?.hostname ?? '', limits);
 }
 
 export type StartPage = { url: string; page: Page } | Miss;

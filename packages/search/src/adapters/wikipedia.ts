@@ -1,7 +1,7 @@
+import { isWantedHost } from '@footnote/research/domains';
 import { z } from 'zod';
 import { type Adapter, type Hit, type Send, withParameters } from '../adapter.ts';
 import { highlightedText } from '../cleanHits.ts';
-import { isWantedHost } from '../domains.ts';
 import { jsonOf, ProviderFault, replyOf, statusFault } from '../faults.ts';
 import { guessLanguage, localeOf, spelledFor } from '../language.ts';
 import { fit, keywordsOf } from '../queryText.ts';
